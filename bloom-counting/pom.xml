@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.bloomkit</groupId>
+    <artifactId>bloomkit</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>bloom-counting</artifactId>
+  <description>A counting filter with deletion, and a cache guard built on it.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-stats</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

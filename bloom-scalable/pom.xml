@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.bloomkit</groupId>
+    <artifactId>bloomkit</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>bloom-scalable</artifactId>
+  <description>A filter that grows without knowing the count, and keeps its rate.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-stats</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
