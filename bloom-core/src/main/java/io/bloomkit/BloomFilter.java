@@ -1,0 +1,67 @@
+package io.bloomkit;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/**
+ * A Bloom filter. Every variant implements this interface.
+ *
+ * <pre>{@code
+ * BloomFilter<String> seen = BloomFilter.create(Funnels.textFunnel(), 1_000_000, 0.01);
+ * seen.put("alpha");
+ * seen.mightContain("alpha"); // true
+ * }</pre>
+ *
+ * <p>Every method is thread-safe.
+ *
+ * @param <T> the type of the keys
+ */
+public interface BloomFilter<T> extends BloomQuery<T> {
+  /** The same as {@link StandardBloomFilter#create(Funnel, long, double)}. */
+  static <T> StandardBloomFilter<T> create(
+      Funnel<? super T> funnel, long expectedKeys, double fpp) {
+    return StandardBloomFilter.create(funnel, expectedKeys, fpp);
+  }
+
+  /** The same as {@link StandardBloomFilter#readFrom}. */
+  static <T> StandardBloomFilter<T> readFrom(InputStream in, Funnel<? super T> funnel)
+      throws IOException {
+    return StandardBloomFilter.readFrom(in, funnel);
+  }
+
+  /**
+   * Adds a key.
+   *
+   * @return true if the key was definitely absent before. A new key gets false at about the
+   *     false-positive rate, and is added all the same.
+   */
+  boolean put(T key);
+
+  /**
+   * As {@link #put}, without boxing.
+   *
+   * @throws IllegalStateException unless the funnel is the long or the integer funnel
+   */
+  boolean putLong(long key);
+
+  /**
+   * As {@link #put} on a slice of an array, without copying it.
+   *
+   * @throws IllegalStateException unless the funnel is the byte array funnel
+   */
+  boolean putBytes(byte[] bytes, int offset, int length);
+
+  /**
+   * Adds many keys, with the same effect as a loop. The batch as a whole is not atomic.
+   *
+   * @throws IllegalStateException unless the funnel is the long or the integer funnel
+   * @throws IndexOutOfBoundsException if the range is outside {@code keys}
+   */
+  void putLongs(long[] keys, int offset, int length);
+
+  /**
+   * Adds many keys, with the same effect as a loop: if the iterator or the funnel throws, the keys
+   * before that one have been added. The batch as a whole is not atomic.
+   */
+  void putEach(Iterable<? extends T> keys);
+}

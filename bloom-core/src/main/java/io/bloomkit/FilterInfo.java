@@ -1,0 +1,69 @@
+package io.bloomkit;
+
+import io.bloomkit.internal.Header;
+
+/** What the header of a stored filter says. Immutable. */
+public final class FilterInfo {
+  /** The kinds of stored filter. */
+  public enum Variant {
+    /** A {@link StandardBloomFilter}. */
+    STANDARD,
+    /** A {@code CountingBloomFilter}. */
+    COUNTING,
+    /** A {@code ScalableBloomFilter}. */
+    SCALABLE,
+    /** A read-only snapshot of a counting filter. */
+    SNAPSHOT
+  }
+
+  private final Header header;
+
+  FilterInfo(Header header) {
+    this.header = header;
+  }
+
+  /** Returns the kind of filter. */
+  public Variant variant() {
+    return Variant.valueOf(header.kind().name());
+  }
+
+  /** Returns the {@link Funnel#id} of the funnel that it must be opened with. */
+  public String funnelId() {
+    return header.funnelId();
+  }
+
+  /** Returns the seed. */
+  public long seed() {
+    return header.seed();
+  }
+
+  /** Returns the requested capacity: for a scalable filter, the initial one. */
+  public long expectedKeys() {
+    return header.expectedKeys();
+  }
+
+  /** Returns the requested false-positive rate. */
+  public double fpp() {
+    return header.fpp();
+  }
+
+  /** Returns the number of stages, which is 1 unless the filter is scalable. */
+  public int stageCount() {
+    return header.parts().size();
+  }
+
+  /** Returns the size of the bits or counters. */
+  public long sizeInBytes() {
+    return header.bodyBytes();
+  }
+
+  /** Returns the size of the whole stored filter, header included. */
+  public long serializedSize() {
+    return header.fileBytes();
+  }
+
+  @Override
+  public String toString() {
+    return header.summary();
+  }
+}

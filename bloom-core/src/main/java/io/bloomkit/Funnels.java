@@ -1,0 +1,93 @@
+package io.bloomkit;
+
+import io.bloomkit.internal.Checks;
+import java.nio.charset.Charset;
+import java.util.Objects;
+import java.util.UUID;
+
+/** The built-in funnels. All are thread-safe and serializable. */
+public final class Funnels {
+  private static final int MAX_NAME_LENGTH = 200;
+
+  private Funnels() {}
+
+  /** Returns the funnel for longs, which also allows {@link BloomFilter#putLong}. */
+  public static Funnel<Long> longFunnel() {
+    return BuiltInFunnels.Longs.INSTANCE;
+  }
+
+  /** Returns the funnel for ints, which also allows {@link BloomFilter#putLong}. */
+  public static Funnel<Integer> integerFunnel() {
+    return BuiltInFunnels.Integers.INSTANCE;
+  }
+
+  /** Returns the funnel for byte arrays, which also allows {@link BloomFilter#putBytes}. */
+  public static Funnel<byte[]> byteArrayFunnel() {
+    return BuiltInFunnels.ByteArrays.INSTANCE;
+  }
+
+  /** Returns the funnel for UUIDs. */
+  public static Funnel<UUID> uuidFunnel() {
+    return BuiltInFunnels.Uuids.INSTANCE;
+  }
+
+  /**
+   * Returns a funnel for strings exactly as they are, by their bytes in a charset. Characters that
+   * the charset lacks all count as the same one.
+   */
+  public static Funnel<CharSequence> stringFunnel(Charset charset) {
+    return new BuiltInFunnels.Strings(charset);
+  }
+
+  /** Returns the funnel for strings exactly as they are, by their UTF-16 code units. */
+  public static Funnel<CharSequence> unencodedCharsFunnel() {
+    return BuiltInFunnels.Chars.INSTANCE;
+  }
+
+  /**
+   * Returns the funnel for text that people type. White space at either end, no-break spaces
+   * included, does not matter, nor does whether accents are composed (NFC).
+   */
+  public static Funnel<CharSequence> textFunnel() {
+    return TextFunnel.TEXT;
+  }
+
+  /**
+   * As {@link #textFunnel}, and case does not matter either, in the same way in every locale:
+   * "STRASSE" equals "Straße".
+   */
+  public static Funnel<CharSequence> caselessFunnel() {
+    return TextFunnel.CASELESS;
+  }
+
+  /**
+   * Returns the funnel for digests written as hexadecimal digits, in either case. White space at
+   * either end does not matter. Any other character throws {@link IllegalArgumentException}.
+   */
+  public static Funnel<CharSequence> hexFunnel() {
+    return TextFunnel.HEX;
+  }
+
+  /** Returns a funnel for sequences that funnels each element in turn. */
+  public static <E> Funnel<Iterable<? extends E>> sequentialFunnel(Funnel<E> elements) {
+    return new BuiltInFunnels.Sequences<>(Objects.requireNonNull(elements, "elements"));
+  }
+
+  /**
+   * Gives a funnel a name, which files record. Opening a file with another name is refused, and
+   * filters merge when their names agree. Change the name whenever the fields change.
+   *
+   * @throws IllegalArgumentException unless the name has 1 to 200 characters of valid text
+   */
+  public static <T> Funnel<T> named(String name, Funnel<T> funnel) {
+    Checks.inRange("the name's length", name.length(), 1, MAX_NAME_LENGTH);
+    if (name.codePoints().anyMatch(Funnels::isUnprintable)) {
+      throw new IllegalArgumentException("the name has a control character or a lone surrogate");
+    }
+    return new BuiltInFunnels.Named<>(name, Objects.requireNonNull(funnel, "funnel"));
+  }
+
+  private static boolean isUnprintable(int codePoint) {
+    return Character.isISOControl(codePoint) || Character.getType(codePoint) == Character.SURROGATE;
+  }
+}

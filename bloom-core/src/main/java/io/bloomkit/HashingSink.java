@@ -1,0 +1,88 @@
+package io.bloomkit;
+
+import io.bloomkit.internal.Hashes;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.util.Objects;
+
+/**
+ * Hashes a record field by field. With no buffer, the JIT keeps the whole sink in one register, and
+ * field boundaries count without length prefixes.
+ */
+final class HashingSink implements PrimitiveSink {
+  /** The fraction of pi: any start will do that no likely first field cancels. */
+  private long state = 0x243f6a8885a308d3L;
+
+  long hash() {
+    return state;
+  }
+
+  @Override
+  public PrimitiveSink putByte(byte value) {
+    return putLong(value);
+  }
+
+  @Override
+  public PrimitiveSink putShort(short value) {
+    return putLong(value);
+  }
+
+  @Override
+  public PrimitiveSink putChar(char value) {
+    return putLong(value);
+  }
+
+  @Override
+  public PrimitiveSink putInt(int value) {
+    return putLong(value);
+  }
+
+  @Override
+  public PrimitiveSink putLong(long value) {
+    state = Hashes.ofLong((state ^ value) + Hashes.GOLDEN);
+    return this;
+  }
+
+  @Override
+  public PrimitiveSink putBoolean(boolean value) {
+    return putLong(value ? 1 : 0);
+  }
+
+  @Override
+  public PrimitiveSink putFloat(float value) {
+    return putLong(Float.floatToIntBits(value));
+  }
+
+  @Override
+  public PrimitiveSink putDouble(double value) {
+    return putLong(Double.doubleToLongBits(value));
+  }
+
+  @Override
+  public PrimitiveSink putBytes(byte[] bytes) {
+    return putLong(Hashes.ofBytes(bytes));
+  }
+
+  @Override
+  public PrimitiveSink putBytes(byte[] bytes, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, bytes.length);
+    return putLong(Hashes.ofBytes(bytes, offset, length));
+  }
+
+  @Override
+  public PrimitiveSink putBytes(ByteBuffer bytes) {
+    byte[] copy = new byte[bytes.remaining()];
+    bytes.get(copy);
+    return putBytes(copy);
+  }
+
+  @Override
+  public PrimitiveSink putUnencodedChars(CharSequence chars) {
+    return putLong(Hashes.ofChars(chars));
+  }
+
+  @Override
+  public PrimitiveSink putString(CharSequence text, Charset charset) {
+    return putBytes(text.toString().getBytes(charset));
+  }
+}

@@ -1,0 +1,102 @@
+package io.bloomkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bloomkit.internal.FunnelIds;
+import io.bloomkit.internal.Hashes;
+import java.text.Normalizer;
+import java.util.HexFormat;
+import java.util.Locale;
+
+/** The funnels that bring text to a normal form, and hash its UTF-8 bytes. */
+enum TextFunnel implements Funnel<CharSequence> {
+  TEXT(FunnelIds.TEXT),
+  CASELESS(FunnelIds.CASELESS),
+  HEX(FunnelIds.HEX);
+
+  private final String id;
+
+  TextFunnel(String id) {
+    this.id = id;
+  }
+
+  @Override
+  public void funnel(CharSequence key, PrimitiveSink into) {
+    into.putBytes(normalBytes(key));
+  }
+
+  @Override
+  public long hash(CharSequence key) {
+    return Hashes.ofBytes(normalBytes(key));
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  private byte[] normalBytes(CharSequence key) {
+    String text = strip(key.toString());
+    byte[] bytes = text.getBytes(UTF_8);
+    if (this == HEX) {
+      checkHex(bytes);
+    } else if (bytes.length != text.length()) {
+      // ASCII, the usual case, is in normal form already.
+      String folded = this == CASELESS ? foldCase(text) : text;
+      return Normalizer.normalize(folded, Normalizer.Form.NFC).getBytes(UTF_8);
+    }
+    if (this != TEXT) {
+      for (int i = 0; i < bytes.length; i++) {
+        // Sets the case bit of 'A' to 'Z' without a branch, which mixed case would mispredict.
+        bytes[i] |= (byte) (((('A' - 1 - bytes[i]) & (bytes[i] - 'Z' - 1)) >> 31) & 0x20);
+      }
+    }
+    return bytes;
+  }
+
+  private static void checkHex(byte[] bytes) {
+    for (int i = 0; i < bytes.length; i++) {
+      if (!HexFormat.isHexDigit(bytes[i])) {
+        // The key stays out of the message: it may be a password that was not hashed.
+        throw new IllegalArgumentException(
+            "character " + (i + 1) + " of the key is not a hexadecimal digit");
+      }
+    }
+  }
+
+  private static String strip(String text) {
+    int start = 0;
+    int end = text.length();
+    while (start < end && isSpace(text.charAt(start))) {
+      start++;
+    }
+    while (start < end && isSpace(text.charAt(end - 1))) {
+      end--;
+    }
+    return text.substring(start, end);
+  }
+
+  /** A fixed list: the JDK's lacks the no-break spaces, and may change under stored filters. */
+  private static boolean isSpace(char c) {
+    if (c < 0x80) {
+      return c <= ' ' && (c >= 0x1c || (c >= '\t' && c <= '\r'));
+    }
+    return switch (c) {
+      case 0x85, 0xa0, 0x1680, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000, 0xfeff -> true;
+      default -> c >= 0x2000 && c <= 0x200b;
+    };
+  }
+
+  /** Lower, upper, lower: the first step joins capital sharp s to the small, the second to "SS". */
+  private static String foldCase(String text) {
+    StringBuilder folded = new StringBuilder(text.length());
+    // One code point at a time, so that a final sigma is like any other.
+    Normalizer.normalize(text, Normalizer.Form.NFD)
+        .codePoints()
+        .map(Character::toLowerCase)
+        .flatMap(c -> Character.toString(c).toUpperCase(Locale.ROOT).codePoints())
+        .map(Character::toLowerCase)
+        .forEachOrdered(folded::appendCodePoint);
+    return folded.toString();
+  }
+}

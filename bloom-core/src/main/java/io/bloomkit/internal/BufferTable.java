@@ -1,0 +1,72 @@
+package io.bloomkit.internal;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** A read-only table over stored bytes, cut into chunks because a buffer ends at 2 GiB. */
+final class BufferTable extends Table {
+  private static final int CHUNK_SHIFT = 27;
+  private static final int CHUNK_WORDS = 1 << CHUNK_SHIFT;
+  static final int CHUNK_BYTES = CHUNK_WORDS * Long.BYTES;
+
+  private final Cells cells;
+  private final ByteBuffer[] chunks;
+  private final ByteBuffer firstChunk;
+
+  /** Takes little-endian chunks that start at index 0; all but the last hold CHUNK_BYTES. */
+  BufferTable(Cells cells, Layout layout, long multiplier, ByteBuffer[] chunks) {
+    super(layout, multiplier);
+    this.cells = cells;
+    this.chunks = chunks;
+    this.firstChunk = chunks[0];
+  }
+
+  private long get(int word) {
+    return word < CHUNK_WORDS
+        ? firstChunk.getLong(word * Long.BYTES)
+        : chunks[word >>> CHUNK_SHIFT].getLong((word & (CHUNK_WORDS - 1)) * Long.BYTES);
+  }
+
+  @Override
+  protected long occupied(int word) {
+    return cells == Cells.BITS ? get(word) : occupiedCounters(word);
+  }
+
+  private long occupiedCounters(int word) {
+    return cells == Cells.FLAGS ? Cells.flags(get(word >>> 2), word) : Cells.nonZero(get(word));
+  }
+
+  @Override
+  protected long load(int[] words, int count) {
+    int shift = cells == Cells.FLAGS ? 2 : 0;
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += get(words[i] >>> shift);
+    }
+    return sum;
+  }
+
+  @Override
+  protected void findLacking(PairedLayout paired, int line, long[] hashes, long[] out, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = lacking(paired, hashes[i] * multiplier, line);
+    }
+  }
+
+  @Override
+  protected long countOccupied() {
+    int storedWords = cells.storedWords(layout);
+    long count = 0;
+    for (int word = 0; word < storedWords; word++) {
+      count += cells.countOccupied(get(word));
+    }
+    return count;
+  }
+
+  @Override
+  public void writeTo(FilterOutput out) throws IOException {
+    for (ByteBuffer chunk : chunks) {
+      out.writeBytes(chunk);
+    }
+  }
+}

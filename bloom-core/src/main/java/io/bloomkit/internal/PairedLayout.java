@@ -1,0 +1,197 @@
+package io.bloomkit.internal;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The default layout. A key visits a few 64-byte cache lines, about one for two decades of rate,
+ * and in each sets one mask in a word of either half.
+ *
+ * <p>The table has one partition per visit, so a key's words are always distinct. Every partition
+ * is cut into the same number of segments and a key stays in one segment number throughout, so that
+ * a table can be spread over servers. Segments are too large to affect the rate.
+ */
+public final class PairedLayout implements Layout {
+  public static final int LINE_WORDS = 8;
+  public static final int MAX_LINES = 32;
+
+  private static final int MAX_SEGMENT_WORDS = 1 << 16;
+
+  /** A multiplier with good spectral scores (Steele and Vigna). Each use yields fresh top bits. */
+  private static final long STEP = 0xf1357aea2e62a9c5L;
+
+  private static final long[] STEP_POWERS = stepPowers();
+
+  /** At index t: the signed count of the t-slot subsets of a mask, by the mask's weight. */
+  private static final int[][] INCLUSION_EXCLUSION = {{1}, {1, -1}, {1, -2, 1}, {1, -3, 3, -1}};
+
+  private final Masks masks;
+  private final long[] maskTable;
+  private final int lines;
+  private final int segments;
+  private final int segmentWords;
+  private final long partitionWords;
+
+  /** Refuses figures that describe no valid table, since they may come from a file. */
+  public PairedLayout(int slotsPerWord, int weight, int lines, long segments, long segmentWords) {
+    Checks.inRange("slots per mask", weight, 1, Masks.maxWeight(slotsPerWord));
+    Checks.inRange("lines per key", lines, 1, MAX_LINES);
+    Checks.inRange("words per segment", segmentWords, LINE_WORDS, MAX_SEGMENT_WORDS);
+    Checks.inRange("segments", segments, 1, MAX_WORDS / (lines * segmentWords));
+    if (segmentWords % LINE_WORDS != 0) {
+      throw new IllegalArgumentException(segmentWords + " words are not whole cache lines");
+    }
+    this.masks = Masks.of(slotsPerWord, weight);
+    this.maskTable = masks.table;
+    this.lines = lines;
+    this.segments = (int) segments;
+    this.segmentWords = (int) segmentWords;
+    this.partitionWords = segments * segmentWords;
+  }
+
+  /** Cuts partitions of about this many lines into equal segments, rounding up or down. */
+  static PairedLayout segmented(Masks masks, int lines, long partitionLines, boolean roundUp) {
+    long segments = (partitionLines * LINE_WORDS - 1) / MAX_SEGMENT_WORDS + 1;
+    long segmentLines = (partitionLines + (roundUp ? segments - 1 : 0)) / segments;
+    return new PairedLayout(
+        masks.slotsPerWord, masks.weight, lines, segments, segmentLines * LINE_WORDS);
+  }
+
+  /** The number of cache lines that a key visits. */
+  public int lines() {
+    return lines;
+  }
+
+  public int weight() {
+    return masks.weight;
+  }
+
+  public int segments() {
+    return segments;
+  }
+
+  public int segmentWords() {
+    return segmentWords;
+  }
+
+  /** The segment number that holds all of a key's words. */
+  public int segment(long spread) {
+    return (int) Hashes.reduce(spread, segments);
+  }
+
+  /** The first of a key's two words in one line. */
+  public int firstWord(long spread, int line) {
+    if (line == 0) {
+      return (int) Hashes.reduce(spread, partitionWords);
+    }
+    int segmentStart = (line * segments + segment(spread)) * segmentWords;
+    return segmentStart + (int) Hashes.reduce(spread * STEP_POWERS[2 * line], segmentWords);
+  }
+
+  /** The bits that choose a key's second word and both its masks in one line. */
+  public static long choice(long spread, int line) {
+    return spread * (line == 0 ? STEP : STEP_POWERS[2 * line + 1]);
+  }
+
+  /** One of the four words in the other half of the first word's line. */
+  public static int secondWord(int firstWord, long choice) {
+    return firstWord ^ (((int) (choice >>> 40) & 3) | 4);
+  }
+
+  public long firstMask(long choice) {
+    return maskTable[(int) (choice >>> 53)];
+  }
+
+  public long secondMask(long choice) {
+    return maskTable[(int) (choice >>> 42) & (Masks.COUNT - 1)];
+  }
+
+  @Override
+  public int word(long spread, int probe) {
+    int first = firstWord(spread, probe / 2);
+    return probe % 2 == 0 ? first : secondWord(first, choice(spread, probe / 2));
+  }
+
+  @Override
+  public long mask(long spread, int probe) {
+    long choice = choice(spread, probe / 2);
+    return probe % 2 == 0 ? firstMask(choice) : secondMask(choice);
+  }
+
+  @Override
+  public int words() {
+    return (int) (lines * partitionWords);
+  }
+
+  @Override
+  public long slots() {
+    return (long) words() * masks.slotsPerWord;
+  }
+
+  @Override
+  public int slotsPerKey() {
+    return probes() * masks.weight;
+  }
+
+  @Override
+  public int probes() {
+    return 2 * lines;
+  }
+
+  @Override
+  public double probeRate(double keys) {
+    return StrictMath.pow(lineRate(masks, partitionWords / LINE_WORDS, keys), lines);
+  }
+
+  /**
+   * The chance that both masks of an absent key are covered in one partition. By inclusion and
+   * exclusion it is a signed sum of the chances that t slots of one mask and u of the other are all
+   * missed by every key. Nothing is assumed about the load, so it holds for a single line too.
+   */
+  static double lineRate(Masks masks, long partitionLines, double keys) {
+    int[] subsets = INCLUSION_EXCLUSION[masks.weight];
+    double rate = 0;
+    for (int t = 1; t < subsets.length; t++) {
+      for (int u = 0; u <= t; u++) {
+        double missesBoth = (1 - masks.touchChance[t] / 4) * (1 - masks.touchChance[u] / 4);
+        double logMiss = StrictMath.log1p((missesBoth - 1) / (double) partitionLines);
+        // The signs sum to zero, so expm1 can drop the ones and keep the digits.
+        rate += (t == u ? 1 : 2) * subsets[t] * subsets[u] * StrictMath.expm1(keys * logMiss);
+      }
+    }
+    return Math.min(1, Math.max(0, rate));
+  }
+
+  @Override
+  public double logSlotMissChance() {
+    return StrictMath.log1p(-(double) slotsPerKey() / (double) slots());
+  }
+
+  private static long[] stepPowers() {
+    long[] powers = new long[2 * MAX_LINES];
+    powers[0] = 1;
+    for (int i = 1; i < powers.length; i++) {
+      powers[i] = powers[i - 1] * STEP;
+    }
+    return powers;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PairedLayout that
+        && masks == that.masks
+        && lines == that.lines
+        && segments == that.segments
+        && segmentWords == that.segmentWords;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(masks.weight, lines, segments, segmentWords);
+  }
+
+  @Override
+  public String toString() {
+    return "paired (" + probes() + " x " + masks.weight + " of " + slots() + " slots)";
+  }
+}

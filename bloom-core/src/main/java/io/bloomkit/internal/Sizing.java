@@ -1,0 +1,162 @@
+package io.bloomkit.internal;
+
+import static io.bloomkit.internal.PairedLayout.LINE_WORDS;
+
+import java.util.Locale;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses layouts. It uses StrictMath throughout, so that every machine chooses alike. */
+public final class Sizing {
+  /** Aiming 1.5% under the request costs 0.3% of memory and covers the model's roundings. */
+  private static final double AIM = 0.985;
+
+  /** Fewer lines per key are faster, and are preferred up to this multiple of textbook memory. */
+  private static final double MEMORY_ALLOWANCE = 1.098;
+
+  /** Leaves room to round up to equal segments. */
+  private static final long MAX_TABLE_LINES = (Layout.MAX_WORDS - (1 << 19)) / LINE_WORDS;
+
+  private static final double LN2 = StrictMath.log(2);
+
+  private record Answer(int slotsPerWord, long keys, double fpp, PairedLayout layout) {}
+
+  /** Programs create runs of equal filters. Racing on this is safe: an Answer is immutable. */
+  private static @Nullable Answer last;
+
+  private Sizing() {}
+
+  /** The chance that an absent key shares its whole 64-bit hash with one of {@code keys}. */
+  static double hashFloor(double keys) {
+    return keys * 0x1p-64;
+  }
+
+  /** The slots that a classic filter with an ideal, fractional k needs. */
+  public static double textbookSlots(long keys, double fpp) {
+    return -StrictMath.log(fpp) / (LN2 * LN2) * (double) keys;
+  }
+
+  /** Returns the fastest paired layout that keeps the rate, or throws if there is none. */
+  public static PairedLayout paired(Cells cells, long keys, double fpp) {
+    checkRequest(keys, fpp);
+    Answer answer = last;
+    int slotsPerWord = cells.slotsPerWord();
+    if (answer == null
+        || answer.slotsPerWord != slotsPerWord
+        || answer.keys != keys
+        || answer.fpp != fpp) {
+      PairedLayout layout = pairedOrNull(cells, keys, fpp);
+      if (layout == null) {
+        throw tooLarge(keys, fpp, slotsPerWord);
+      }
+      answer = new Answer(slotsPerWord, keys, fpp, layout);
+      last = answer;
+    }
+    return answer.layout;
+  }
+
+  /** As {@link #paired}, but gives null where the hash or the size limit rules the request out. */
+  public static @Nullable PairedLayout pairedOrNull(Cells cells, long keys, double fpp) {
+    if (fpp < lowestRate(keys)) {
+      return null;
+    }
+    int slotsPerWord = cells.slotsPerWord();
+    double target = AIM * fpp - hashFloor((double) keys);
+    double allowedWords = MEMORY_ALLOWANCE * textbookSlots(keys, fpp) / slotsPerWord;
+    // Even the lightest masks set two slots a line, and more than -log2(p) slots never help.
+    int maxLines = Math.min(PairedLayout.MAX_LINES, (int) (-StrictMath.log(target) / LN2 / 2) + 1);
+    PairedLayout best = null;
+    for (int lines = 1; lines <= maxLines; lines++) {
+      double lineTarget = StrictMath.pow(target, 1.0 / lines);
+      for (int weight = Masks.maxWeight(slotsPerWord); weight >= 1; weight--) {
+        Masks masks = Masks.of(slotsPerWord, weight);
+        LongPredicate enough = n -> PairedLayout.lineRate(masks, n, (double) keys) <= lineTarget;
+        long tableLines = best == null ? MAX_TABLE_LINES : best.words() / LINE_WORDS - 1;
+        long most = Math.min(tableLines, MAX_TABLE_LINES) / lines;
+        if (most >= 1 && enough.test(most)) {
+          best = PairedLayout.segmented(masks, lines, smallest(1, most, enough), true);
+        }
+      }
+      if (best != null && best.words() <= allowedWords) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  /** Returns the paired bit layout of at most {@code bytes} that has the lowest rate. */
+  public static PairedLayout pairedWithin(long keys, long bytes) {
+    Checks.keyCount("expectedKeys", keys);
+    long lineBytes = LINE_WORDS * Long.BYTES;
+    Checks.inRange("the size in bytes", bytes, lineBytes, MAX_TABLE_LINES * lineBytes);
+    long tableLines = bytes / lineBytes;
+    PairedLayout best = PairedLayout.segmented(Masks.of(Long.SIZE, 1), 1, tableLines, false);
+    for (int lines = 1; lines <= Math.min(PairedLayout.MAX_LINES, tableLines); lines++) {
+      for (int weight = 1; weight <= Masks.MAX_WEIGHT; weight++) {
+        PairedLayout layout =
+            PairedLayout.segmented(Masks.of(Long.SIZE, weight), lines, tableLines / lines, false);
+        // A further line is slower, so it must earn its place.
+        double handicap = lines > best.lines() ? 1.05 : 1;
+        if (handicap * layout.rate((double) keys) < best.rate((double) keys)) {
+          best = layout;
+        }
+      }
+    }
+    return best;
+  }
+
+  /** Returns the textbook k, and the textbook m raised just far enough for the rate to hold. */
+  public static ClassicLayout classic(long keys, double fpp) {
+    checkRequest(keys, fpp);
+    int probes = (int) Math.max(1, Math.round(-StrictMath.log(fpp) / LN2));
+    double target = fpp - hashFloor((double) keys);
+    LongPredicate enough = bits -> new ClassicLayout(bits, probes).probeRateBound(keys) <= target;
+    if (!enough.test(ClassicLayout.MAX_BITS)) {
+      throw tooLarge(keys, fpp, Long.SIZE);
+    }
+    return new ClassicLayout(smallest(1, ClassicLayout.MAX_BITS, enough), probes);
+  }
+
+  /** Returns the least value in [low, high] that passes a rising test, or high if none does. */
+  public static long smallest(long low, long high, LongPredicate test) {
+    while (low < high) {
+      long middle = low + (high - low) / 2;
+      if (test.test(middle)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  /** Collisions of whole hashes may take up to half of the rate. */
+  public static double lowestRate(long keys) {
+    return 2 * hashFloor((double) keys);
+  }
+
+  private static void checkRequest(long keys, double fpp) {
+    Checks.keyCount("expectedKeys", keys);
+    Checks.rate(fpp);
+    if (fpp < lowestRate(keys) && textbookSlots(keys, fpp) <= (double) ClassicLayout.MAX_BITS) {
+      throw new IllegalArgumentException(
+          String.format(
+              Locale.ROOT,
+              "fpp is %s, but a 64-bit hash cannot deliver less than %.2g for %d keys",
+              fpp,
+              lowestRate(keys) * 1.05,
+              keys));
+    }
+  }
+
+  private static IllegalArgumentException tooLarge(long keys, double fpp, int slotsPerWord) {
+    return new IllegalArgumentException(
+        String.format(
+            Locale.ROOT,
+            "%d keys at fpp %s need more than %.1f GiB, but a filter must be under 16 GiB."
+                + " Raise the rate, or split the keys over several filters.",
+            keys,
+            fpp,
+            Math.max(16, textbookSlots(keys, fpp) / slotsPerWord * Long.BYTES / (1 << 30))));
+  }
+}

@@ -1,0 +1,160 @@
+package io.bloomkit.internal;
+
+import java.io.IOException;
+import java.lang.invoke.VarHandle;
+
+/**
+ * A layout over stored words: the one implementation of lookup, for bits and counters, on the heap
+ * and in buffers. Subclasses say only how a word is read.
+ */
+public abstract class Table {
+  /** Tables up to 512 KiB stay in a core's own cache, where a prefetch pass only costs time. */
+  private static final int CACHED_WORDS = 1 << 16;
+
+  protected final Layout layout;
+  protected final long multiplier;
+
+  protected Table(Layout layout, long multiplier) {
+    this.layout = layout;
+    this.multiplier = multiplier;
+  }
+
+  /** Returns the mask of the slots in use in one word of the layout. */
+  protected abstract long occupied(int word);
+
+  /** Loads the given words in a bare loop and returns anything that depends on them all. */
+  protected abstract long load(int[] words, int count);
+
+  /**
+   * Sets {@code out[i]} to {@link #lacking} of {@code hashes[i]}. Each final subclass has its own
+   * copy of this one-line loop, because only there can the JIT inline {@link #occupied} when
+   * several kinds of table are live.
+   */
+  protected abstract void findLacking(
+      PairedLayout paired, int line, long[] hashes, long[] out, int count);
+
+  protected abstract long countOccupied();
+
+  /** Writes the stored words. */
+  public abstract void writeTo(FilterOutput out) throws IOException;
+
+  public final Layout layout() {
+    return layout;
+  }
+
+  public final Fill fill() {
+    VarHandle.acquireFence();
+    return new Fill(layout, countOccupied());
+  }
+
+  /** Returns zero if all of a key's slots in one line are in use. */
+  protected final long lacking(PairedLayout paired, long spread, int line) {
+    int first = paired.firstWord(spread, line);
+    long choice = PairedLayout.choice(spread, line);
+    return (paired.firstMask(choice) & ~occupied(first))
+        | (paired.secondMask(choice) & ~occupied(PairedLayout.secondWord(first, choice)));
+  }
+
+  public final boolean contains(long hash) {
+    // Words are read plainly; the fence stops the JIT from reusing what an earlier call read.
+    VarHandle.acquireFence();
+    long spread = hash * multiplier;
+    if (layout instanceof PairedLayout paired) {
+      return lacking(paired, spread, 0) == 0
+          && (paired.lines() == 1 || firstLackingLine(paired, spread, 1) == paired.lines());
+    }
+    return firstLackingProbe(spread) == layout.probes();
+  }
+
+  /** Returns the number of lines if none lacks a slot. */
+  protected final int firstLackingLine(PairedLayout paired, long spread, int from) {
+    int line = from;
+    while (line < paired.lines() && lacking(paired, spread, line) == 0) {
+      line++;
+    }
+    return line;
+  }
+
+  /** Returns the number of probes if none lacks a slot. */
+  protected final int firstLackingProbe(long spread) {
+    int probe = 0;
+    while (probe < layout.probes()
+        && (layout.mask(spread, probe) & ~occupied(layout.word(spread, probe))) == 0) {
+      probe++;
+    }
+    return probe;
+  }
+
+  /**
+   * Looks up the first {@code count} hashes, lists those found in {@code batch.found} in rising
+   * order, and returns their number. Only the keys that pass one line go on to the next.
+   */
+  public final int findAll(Batch batch, int count) {
+    if (!(layout instanceof PairedLayout paired)) {
+      return findOneByOne(batch, count);
+    }
+    VarHandle.acquireFence();
+    int[] found = batch.found;
+    long[] lacking = batch.lacking;
+    testLine(paired, 0, batch.hashes, count, batch);
+    int alive = 0;
+    for (int i = 0; i < count; i++) {
+      found[alive] = i;
+      alive += oneIfZero(lacking[i]);
+    }
+    for (int line = 1; line < paired.lines() && alive > 0; line++) {
+      int tested = alive;
+      for (int i = 0; i < tested; i++) {
+        batch.candidates[i] = batch.hashes[found[i]];
+      }
+      testLine(paired, line, batch.candidates, tested, batch);
+      alive = 0;
+      for (int i = 0; i < tested; i++) {
+        found[alive] = found[i];
+        alive += oneIfZero(lacking[i]);
+      }
+    }
+    return alive;
+  }
+
+  private void testLine(PairedLayout paired, int line, long[] hashes, int count, Batch batch) {
+    prefetchLine(paired, line, hashes, count, batch);
+    findLacking(paired, line, hashes, batch.lacking, count);
+  }
+
+  private int findOneByOne(Batch batch, int count) {
+    int alive = 0;
+    for (int i = 0; i < count; i++) {
+      if (contains(batch.hashes[i])) {
+        batch.found[alive++] = i;
+      }
+    }
+    return alive;
+  }
+
+  /** Has no branch, which at 50% hits would be mispredicted every other key. */
+  private static int oneIfZero(long bits) {
+    return Long.numberOfLeadingZeros(bits) >>> 6;
+  }
+
+  /**
+   * Brings all lines of the first {@code count} hashes into cache: atomic writes stall on a miss.
+   */
+  public final void prefetch(Batch batch, int count) {
+    if (layout instanceof PairedLayout paired) {
+      for (int line = 0; line < paired.lines(); line++) {
+        prefetchLine(paired, line, batch.hashes, count, batch);
+      }
+    }
+  }
+
+  private void prefetchLine(PairedLayout paired, int line, long[] hashes, int count, Batch batch) {
+    if (paired.words() > CACHED_WORDS) {
+      int[] words = batch.words;
+      for (int i = 0; i < count; i++) {
+        words[i] = paired.firstWord(hashes[i] * multiplier, line);
+      }
+      batch.sink = load(words, count);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package io.bloomkit.testing;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+
+/** Runs test code on real threads. */
+public final class Threads {
+  /** One thread's work. */
+  public interface Task {
+    void run(int thread) throws Exception;
+  }
+
+  private Threads() {}
+
+  /** Starts the threads together, waits for them all, and passes on any failure. */
+  public static void race(int threads, Task task) throws Exception {
+    CyclicBarrier start = new CyclicBarrier(threads);
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      List<Future<?>> results = new ArrayList<>();
+      for (int i = 0; i < threads; i++) {
+        int thread = i;
+        results.add(
+            pool.submit(
+                () -> {
+                  start.await();
+                  task.run(thread);
+                  return null;
+                }));
+      }
+      for (Future<?> result : results) {
+        result.get(5, TimeUnit.MINUTES);
+      }
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+
+  /** Keeps two threads within one step of each other, so that they really meet on a key. */
+  public static final class Lockstep {
+    private static final int APART = 32;
+
+    private final AtomicIntegerArray steps = new AtomicIntegerArray(2 * APART);
+
+    public void arrive(int thread, int step) throws InterruptedException {
+      steps.set(thread * APART, step);
+      for (int spins = 0; steps.get((1 - thread) * APART) < step; spins++) {
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        } else if (spins > 2000) {
+          Thread.yield();
+        }
+      }
+    }
+  }
+}
