@@ -1,0 +1,121 @@
+package io.bloomkit.scalable;
+
+import io.bloomkit.internal.Cells;
+import io.bloomkit.internal.Checks;
+import io.bloomkit.internal.Growth;
+import io.bloomkit.internal.Header;
+import io.bloomkit.internal.Header.Part;
+import io.bloomkit.internal.Layout;
+import io.bloomkit.internal.Sizing;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sizes the stages. Stage i gets the rate p (1 - r) r^i, and these sum to less than p however many
+ * there are (Almeida, Baquero, Preguiça and Hutchison, 2007).
+ */
+record StagePlan(double fpp, Growth growth) {
+  /** A stage cut below this share of the last one's capacity would only slow lookups. */
+  private static final int SMALLEST_SHARE = 16;
+
+  Part first(long initialCapacity) {
+    Checks.keyCount("initialCapacity", initialCapacity);
+    Checks.rate(fpp);
+    Layout layout;
+    try {
+      layout = Sizing.paired(Cells.BITS, draws(initialCapacity, rate(0)), rate(0));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "initialCapacity %s at fpp %s is out of reach. For the first stage, %s"
+              .formatted(initialCapacity, fpp, e.getMessage()),
+          e);
+    }
+    if (layout.bytes() > growth.maxBytes()) {
+      throw new IllegalArgumentException(
+          "the memory ceiling is %s bytes, but the first stage needs %s"
+              .formatted(growth.maxBytes(), layout.bytes()));
+    }
+    return new Part(layout, initialCapacity);
+  }
+
+  /** Returns the stage after these, cut to fit every limit, or null if none is worth adding. */
+  @Nullable Part next(List<Part> stages) {
+    if (stages.size() == Header.MAX_PARTS) {
+      return null;
+    }
+    long last = stages.get(stages.size() - 1).capacity();
+    long wanted = (long) Math.ceil((double) last * growth.factor());
+    Part whole = fit(stages, wanted);
+    if (whole != null) {
+      return whole;
+    }
+    long least = Math.max(1, last / SMALLEST_SHARE);
+    long tooMany = Sizing.smallest(least, wanted, capacity -> fit(stages, capacity) == null);
+    return tooMany == least ? null : fit(stages, tooMany - 1);
+  }
+
+  /** Says why {@link #next} gave null, and what to do. */
+  String limit(List<Part> stages) {
+    Growth unlimited = new Growth(growth.factor(), growth.tightening(), Long.MAX_VALUE);
+    if (new StagePlan(fpp, unlimited).next(stages) != null) {
+      return "another stage would pass its memory ceiling of %s bytes. Rebuild it with a higher one"
+          .formatted(growth.maxBytes());
+    } else if (stages.size() == Header.MAX_PARTS) {
+      return "it has the most stages possible. Rebuild it with a larger growth factor";
+    }
+    return "a 64-bit hash cannot deliver the next stage's rate. Rebuild it with a larger rate,"
+        + " initial capacity or tightening ratio";
+  }
+
+  /** Returns the capacity of these stages and of all that can follow. */
+  long maxKeys(List<Part> stages) {
+    List<Part> all = new ArrayList<>(stages);
+    for (Part next = next(all); next != null; next = next(all)) {
+      all.add(next);
+    }
+    return capacity(all);
+  }
+
+  long bytesFor(long initialCapacity, long keys) {
+    List<Part> stages = new ArrayList<>(List.of(first(initialCapacity)));
+    while (capacity(stages) < keys) {
+      Part next = next(stages);
+      if (next == null) {
+        throw new IllegalArgumentException(
+            "keys is %s, but such a filter is full at %s: %s."
+                .formatted(keys, capacity(stages), limit(stages)));
+      }
+      stages.add(next);
+    }
+    return bytes(stages);
+  }
+
+  static long capacity(List<Part> stages) {
+    return stages.stream().mapToLong(Part::capacity).sum();
+  }
+
+  private @Nullable Part fit(List<Part> stages, long capacity) {
+    double rate = rate(stages.size());
+    Layout layout = Sizing.pairedOrNull(Cells.BITS, draws(capacity, rate), rate);
+    return layout == null || bytes(stages) + layout.bytes() > growth.maxBytes()
+        ? null
+        : new Part(layout, capacity);
+  }
+
+  private double rate(int stage) {
+    return fpp * (1 - growth.tightening()) * StrictMath.pow(growth.tightening(), stage);
+  }
+
+  /**
+   * A stage counts only the keys that changed it, which fill it as much as a few more random keys
+   * would.
+   */
+  private static long draws(long capacity, double rate) {
+    return (long) Math.ceil((double) capacity / (1 - rate));
+  }
+
+  private static long bytes(List<Part> stages) {
+    return stages.stream().mapToLong(stage -> stage.layout().bytes()).sum();
+  }
+}

@@ -1,0 +1,50 @@
+package io.bloomkit.scalable;
+
+import io.bloomkit.internal.BitTable;
+import io.bloomkit.internal.Header;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A filter's stages at one moment, oldest first. Only the newest takes keys. */
+final class Stages {
+  final Header header;
+  final BitTable[] tables;
+  final BitTable newest;
+  final Quota quota;
+
+  Stages(Header header, BitTable[] tables, long keysInNewest) {
+    this.header = header;
+    this.tables = tables;
+    this.newest = tables[tables.length - 1];
+    this.quota = new Quota(header.parts().get(tables.length - 1).capacity(), keysInNewest);
+  }
+
+  int count() {
+    return tables.length;
+  }
+
+  /** Asks the stages from {@code from} up to but not including {@code to}, largest first. */
+  boolean contain(long hash, int from, int to) {
+    for (int stage = to - 1; stage >= from; stage--) {
+      if (tables[stage].contains(hash)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  Stages plus(Header.Part part) {
+    List<Header.Part> parts = new ArrayList<>(header.parts());
+    parts.add(part);
+    BitTable[] more = Arrays.copyOf(tables, count() + 1);
+    more[count()] = new BitTable(part.layout(), header.multiplier(count()));
+    return new Stages(header.with(header.kind(), parts), more, 0);
+  }
+
+  Stages copy() {
+    BitTable[] copies = Arrays.stream(tables).map(BitTable::copy).toArray(BitTable[]::new);
+    // Counted after copying, so that the count covers every key copied.
+    return new Stages(header, copies, quota.used());
+  }
+}
