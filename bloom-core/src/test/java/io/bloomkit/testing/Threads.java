@@ -48,6 +48,7 @@ public final class Threads {
 
     private final AtomicIntegerArray steps = new AtomicIntegerArray(2 * APART);
 
+    @SuppressWarnings("ThreadPriorityCheck") // On one core the other thread must get a turn.
     public void arrive(int thread, int step) throws InterruptedException {
       steps.set(thread * APART, step);
       for (int spins = 0; steps.get((1 - thread) * APART) < step; spins++) {
