@@ -16,6 +16,11 @@
       <artifactId>bloom-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>0.31.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.bloomkit</groupId>
       <artifactId>bloom-core</artifactId>
       <type>test-jar</type>
@@ -24,6 +29,16 @@
     <dependency>
       <groupId>io.bloomkit</groupId>
       <artifactId>bloom-stats</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sketch_2.13</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

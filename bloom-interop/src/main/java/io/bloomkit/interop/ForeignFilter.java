@@ -1,0 +1,174 @@
+package io.bloomkit.interop;
+
+import io.bloomkit.BloomFilter;
+import io.bloomkit.Funnel;
+import io.bloomkit.internal.Checks;
+import io.bloomkit.internal.ClassicLayout;
+import io.bloomkit.internal.Fill;
+import io.bloomkit.internal.FunnelIds;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+
+/** Binds a funnel to another library's hashing and bits. */
+final class ForeignFilter<T> implements BloomFilter<T> {
+  private final Funnel<? super T> funnel;
+  private final ForeignHeader header;
+  private final KeyScheme scheme;
+  private final ProbeTable table;
+  private final boolean intKeys;
+  private final boolean longKeys;
+  private final boolean byteKeys;
+
+  ForeignFilter(
+      Funnel<? super T> funnel, ForeignHeader header, KeyScheme scheme, ProbeTable table) {
+    this.funnel = funnel;
+    this.header = header;
+    this.scheme = scheme;
+    this.table = table;
+    this.intKeys = funnel.id().equals(FunnelIds.INT);
+    this.longKeys = FunnelIds.takesLongs(funnel.id());
+    this.byteKeys = funnel.id().equals(FunnelIds.BYTES);
+  }
+
+  @Override
+  public boolean put(T key) {
+    return set(probesOf(key));
+  }
+
+  @Override
+  public boolean putLong(long key) {
+    checkLongKeys();
+    return set(probesOfLong(key));
+  }
+
+  @Override
+  public boolean putBytes(byte[] bytes, int offset, int length) {
+    return set(probesOfSlice(bytes, offset, length));
+  }
+
+  @Override
+  public void putLongs(long[] keys, int offset, int length) {
+    checkLongKeys();
+    Objects.checkFromIndexSize(offset, length, keys.length);
+    for (int i = 0; i < length; i++) {
+      set(probesOfLong(keys[offset + i]));
+    }
+  }
+
+  @Override
+  public void putEach(Iterable<? extends T> keys) {
+    keys.forEach(this::put);
+  }
+
+  @Override
+  public boolean mightContain(T key) {
+    return test(probesOf(key));
+  }
+
+  @Override
+  public boolean mightContainLong(long key) {
+    checkLongKeys();
+    return test(probesOfLong(key));
+  }
+
+  @Override
+  public boolean mightContainBytes(byte[] bytes, int offset, int length) {
+    return test(probesOfSlice(bytes, offset, length));
+  }
+
+  @Override
+  public int mightContainLongs(long[] keys, int offset, int length, boolean[] results) {
+    checkLongKeys();
+    Objects.checkFromIndexSize(offset, length, keys.length);
+    Checks.results(results, length);
+    return BatchLookup.run(table, length, i -> probesOfLong(keys[offset + i]), results);
+  }
+
+  @Override
+  public int mightContainEach(List<? extends T> keys, boolean[] results) {
+    int count = keys.size();
+    Checks.results(results, count);
+    Iterator<? extends T> iterator = keys.iterator();
+    return BatchLookup.run(table, count, unused -> probesOf(iterator.next()), results);
+  }
+
+  private boolean set(Probes probes) {
+    return table.put(probes.first(), probes.step());
+  }
+
+  private boolean test(Probes probes) {
+    return table.contains(probes.first(), probes.step());
+  }
+
+  private Probes probesOf(T key) {
+    return scheme.of(Objects.requireNonNull(key, "key"), funnel);
+  }
+
+  /** A long that no int equals stays a key of its own, as in bloomkit's filters. */
+  private Probes probesOfLong(long key) {
+    return intKeys && key == (int) key ? scheme.ofInt((int) key) : scheme.ofLong(key);
+  }
+
+  private Probes probesOfSlice(byte[] bytes, int offset, int length) {
+    if (!byteKeys) {
+      throw FunnelIds.wrongKeys(funnel.id(), FunnelIds.BYTES);
+    }
+    Objects.checkFromIndexSize(offset, length, bytes.length);
+    return scheme.ofBytes(bytes, offset, length);
+  }
+
+  private void checkLongKeys() {
+    if (!longKeys) {
+      throw FunnelIds.wrongKeys(funnel.id(), FunnelIds.LONG);
+    }
+  }
+
+  @Override
+  public double expectedFpp() {
+    double share = (double) probeFill().occupied() / (double) header.reachableBits();
+    return Math.pow(Math.min(1, share), header.probes());
+  }
+
+  @Override
+  public long approximateElementCount() {
+    long probes = probeFill().keys();
+    return probes == Long.MAX_VALUE ? probes : Math.round((double) probes / header.probes());
+  }
+
+  @Override
+  public boolean isOverCapacity() {
+    // Both libraries round (bits / keys) ln 2 to get the number of probes.
+    double mostKeys = (double) header.reachableBits() * Math.log(2) / (header.probes() - 0.5);
+    return probeFill().exceeds((long) Math.ceil(mostKeys) * header.probes());
+  }
+
+  /** Counts each probe as a key of its own, because Spark allows more of them than a layout. */
+  private Fill probeFill() {
+    return new Fill(new ClassicLayout(header.reachableBits(), 1), table.countBits());
+  }
+
+  @Override
+  public long sizeInBytes() {
+    return header.bodyBytes();
+  }
+
+  @Override
+  public long serializedSize() {
+    return header.fileBytes();
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    out.write(header.toBytes());
+    table.writeTo(out);
+  }
+
+  @Override
+  public String toString() {
+    return "%s filter (m = %s, k = %s)"
+        .formatted(header.format().title, header.bits(), header.probes());
+  }
+}
