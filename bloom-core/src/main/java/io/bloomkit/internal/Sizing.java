@@ -14,6 +14,11 @@ public final class Sizing {
   /** Fewer lines per key are faster, and are preferred up to this multiple of textbook memory. */
   private static final double MEMORY_ALLOWANCE = 1.098;
 
+  /** Small filters may take 128 bytes more, or rounding to whole lines would make them slow. */
+  private static final int SMALL_KEYS = 10_000;
+
+  private static final int SMALL_SLACK_WORDS = 16;
+
   /** Leaves room to round up to equal segments. */
   private static final long MAX_TABLE_LINES = (Layout.MAX_WORDS - (1 << 19)) / LINE_WORDS;
 
@@ -62,7 +67,9 @@ public final class Sizing {
     }
     int slotsPerWord = cells.slotsPerWord();
     double target = AIM * fpp - hashFloor((double) keys);
-    double allowedWords = MEMORY_ALLOWANCE * textbookSlots(keys, fpp) / slotsPerWord;
+    double allowedWords =
+        MEMORY_ALLOWANCE * textbookSlots(keys, fpp) / slotsPerWord
+            + (keys < SMALL_KEYS ? SMALL_SLACK_WORDS : 0);
     // Even the lightest masks set two slots a line, and more than -log2(p) slots never help.
     int maxLines = Math.min(PairedLayout.MAX_LINES, (int) (-StrictMath.log(target) / LN2 / 2) + 1);
     PairedLayout best = null;
