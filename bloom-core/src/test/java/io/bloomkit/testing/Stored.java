@@ -12,6 +12,7 @@ import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
+import java.util.zip.GZIPInputStream;
 
 /** Filters as bytes. */
 public final class Stored {
@@ -33,7 +34,7 @@ public final class Stored {
 
   public static byte[] resource(Class<?> owner, String name) throws IOException {
     try (InputStream in = owner.getResourceAsStream(name)) {
-      return in.readAllBytes();
+      return (name.endsWith(".gz") ? new GZIPInputStream(in) : in).readAllBytes();
     }
   }
 

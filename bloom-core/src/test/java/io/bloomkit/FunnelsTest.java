@@ -1,0 +1,174 @@
+package io.bloomkit;
+
+import static io.bloomkit.Funnels.byteArrayFunnel;
+import static io.bloomkit.Funnels.caselessFunnel;
+import static io.bloomkit.Funnels.hexFunnel;
+import static io.bloomkit.Funnels.stringFunnel;
+import static io.bloomkit.Funnels.textFunnel;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.bloomkit.testing.Stored;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.function.Consumer;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class FunnelsTest {
+  private static long record(Consumer<PrimitiveSink> fields) {
+    Funnel<Consumer<PrimitiveSink>> funnel = Consumer::accept;
+    return funnel.hash(fields);
+  }
+
+  @Example
+  void hashesArePinned() {
+    // XXH3's and SplitMix64's published values.
+    assertEquals(0x2d06800538d394c2L, byteArrayFunnel().hash(new byte[0]));
+    assertEquals(0xe220a8397b1dcdafL, Funnels.longFunnel().hash(0x9e3779b97f4a7c15L));
+    // The vectors of docs/format.md.
+    assertEquals(0x9555e8555c62dcfdL, stringFunnel(UTF_8).hash("hello"));
+    assertEquals(0x4c83dbd5f29d367fL, textFunnel().hash("café"));
+    assertEquals(0xda26e52fa3730902L, Funnels.integerFunnel().hash(-2));
+    assertEquals(0x4ee03432cd5a5355L, record(into -> into.putLong(7).putString("hello", UTF_8)));
+    assertEquals(0xc7d360a7e6ccd4b8L, Funnels.uuidFunnel().hash(new UUID(1, 2)));
+  }
+
+  @Example
+  void fieldsAreWidenedToLongs() {
+    assertEquals(
+        record(
+            into -> into.putLong(-1).putLong(-2).putLong(0xffff).putLong(-4).putLong(1).putLong(0)),
+        record(
+            into ->
+                into.putByte((byte) -1)
+                    .putShort((short) -2)
+                    .putChar((char) 0xffff)
+                    .putInt(-4)
+                    .putBoolean(true)
+                    .putBoolean(false)));
+    assertEquals(
+        record(into -> into.putLong(0xffffffffbf800000L).putLong(0x3ff0000000000000L)),
+        record(into -> into.putFloat(-1).putDouble(1)));
+  }
+
+  @Example
+  void everyWayToPutBytesAgrees() {
+    long expected = record(into -> into.putBytes(new byte[] {'a', 0}));
+    ByteBuffer buffer = ByteBuffer.wrap(new byte[] {9, 'a', 0}).position(1);
+    assertEquals(expected, record(into -> into.putBytes(new byte[] {9, 'a', 0, 9}, 1, 2)));
+    assertEquals(expected, record(into -> into.putBytes(buffer)));
+    assertFalse(buffer.hasRemaining());
+    assertEquals(expected, record(into -> into.putString("a", UTF_16LE)));
+    assertEquals(expected, record(into -> into.putUnencodedChars("a")));
+  }
+
+  @Example
+  void fieldBoundariesAndOrderMatter() {
+    Funnel<Iterable<? extends CharSequence>> strings =
+        Funnels.sequentialFunnel(stringFunnel(UTF_8));
+    List<List<String>> keys =
+        List.of(
+            List.of("ab", "c"),
+            List.of("a", "bc"),
+            List.of("c", "ab"),
+            List.of("abc"),
+            List.of("abc", ""),
+            List.of(""),
+            List.of());
+    assertEquals(keys.size(), keys.stream().map(strings::hash).distinct().count());
+    assertNotEquals(record(into -> into.putLong(0)), record(into -> into.putLong(0).putLong(0)));
+  }
+
+  @Property(seed = "40", tries = 2000)
+  void stringsHashAsTheirBytes(@ForAll String key) {
+    long expected = byteArrayFunnel().hash(key.getBytes(UTF_8));
+    assertEquals(expected, stringFunnel(UTF_8).hash(key));
+    assertEquals(expected, stringFunnel(UTF_8).hash(CharBuffer.wrap(key)));
+  }
+
+  @Property(seed = "41", tries = 2000)
+  void textIgnoresPaddingAndComposition(@ForAll String key) {
+    String typed = "\u00a0\t " + Normalizer.normalize(key, Normalizer.Form.NFD) + " \r\n\u3000";
+    assertEquals(textFunnel().hash(key), textFunnel().hash(typed));
+    assertEquals(caselessFunnel().hash(key), caselessFunnel().hash(typed));
+  }
+
+  @Example
+  void textKeepsCaseAndInnerSpaces() {
+    assertEquals(stringFunnel(UTF_8).hash("A b"), textFunnel().hash("\ufeff A b\u200b"));
+    assertEquals(stringFunnel(UTF_8).hash(""), textFunnel().hash("  "));
+    assertEquals(stringFunnel(UTF_8).hash("\bé\u001b"), textFunnel().hash("\be\u0301\u001b"));
+  }
+
+  @Example
+  void caselessJoinsEveryCharacterWithItsOtherCases() {
+    for (int c = 0; c < 0x20000; c++) {
+      String text = Character.toString(c);
+      long hash = caselessFunnel().hash(text);
+      assertEquals(hash, caselessFunnel().hash(text.toUpperCase(Locale.ROOT)), text);
+      assertEquals(hash, caselessFunnel().hash(text.toLowerCase(Locale.ROOT)), text);
+    }
+    assertEquals(stringFunnel(UTF_8).hash("@az[`az{"), caselessFunnel().hash("@AZ[`az{"));
+    assertEquals(caselessFunnel().hash("STRASSE"), caselessFunnel().hash("Straße"));
+    assertEquals(caselessFunnel().hash("ΟΔΟΣ"), caselessFunnel().hash("οδος"));
+    assertNotEquals(caselessFunnel().hash("é"), caselessFunnel().hash("e"));
+  }
+
+  @Example
+  void caselessIgnoresTheDefaultLocale() {
+    Locale before = Locale.getDefault();
+    Locale.setDefault(Locale.forLanguageTag("tr"));
+    try {
+      assertEquals(stringFunnel(UTF_8).hash("éiii"), caselessFunnel().hash("ÉIiI"));
+    } finally {
+      Locale.setDefault(before);
+    }
+  }
+
+  @Example
+  void hexIgnoresCaseAndRefusesOtherText() {
+    assertEquals(stringFunnel(UTF_8).hash("09abcf"), hexFunnel().hash(" 09AbCF\r"));
+    for (String bad : List.of("0x1f", "12 34", "é", "ab:3")) {
+      assertThrows(IllegalArgumentException.class, () -> hexFunnel().hash(bad));
+    }
+  }
+
+  @Example
+  void builtInFunnelsHaveDistinctIdsAndSurviveSerialization() throws Exception {
+    List<Funnel<?>> funnels =
+        List.of(
+            Funnels.longFunnel(),
+            Funnels.integerFunnel(),
+            byteArrayFunnel(),
+            Funnels.uuidFunnel(),
+            stringFunnel(UTF_8),
+            Funnels.unencodedCharsFunnel(),
+            textFunnel(),
+            caselessFunnel(),
+            hexFunnel(),
+            Funnels.sequentialFunnel(textFunnel()),
+            Funnels.named("long", textFunnel()));
+    assertEquals(
+        "long int bytes uuid string:UTF-8 chars text caseless hex sequence:text custom:long",
+        String.join(" ", funnels.stream().map(Funnel::id).toList()));
+    assertEquals(funnels, Stored.deserialize(Stored.resource(getClass(), "funnels.ser")));
+    assertEquals(funnels, Stored.deserialize(Stored.serialize(funnels)));
+  }
+
+  @Example
+  void badNamesAreRefused() {
+    for (String name : List.of("", "x".repeat(201), "a\nb", "\ud800")) {
+      assertThrows(IllegalArgumentException.class, () -> Funnels.named(name, textFunnel()));
+    }
+  }
+}
