@@ -128,6 +128,7 @@ public final class CacheGuard<K> {
   }
 
   /** Guards a loader that gives an empty optional for a missing row. */
+  @SuppressWarnings("NullAway") // As above.
   public <V> Function<K, Optional<V>> wrapOptional(Function<? super K, Optional<V>> loader) {
     Objects.requireNonNull(loader, "loader");
     return key -> Optional.ofNullable(load(key, () -> loader.apply(key).orElse(null)));

@@ -1,0 +1,119 @@
+package io.bloomkit.counting;
+
+import static io.bloomkit.Funnels.longFunnel;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.bloomkit.testing.KeyShape;
+import io.bloomkit.testing.Rates;
+import io.bloomkit.testing.Stored;
+import io.bloomkit.testing.Threads;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Test;
+
+class CountingRaceTest {
+  private static final int RESIDENTS = 12;
+
+  /** Two cache lines, so that all keys share words and counters. */
+  private static CountingBloomFilter<Long> crowded() {
+    CountingBloomFilter<Long> filter = CountingBloomFilter.create(longFunnel(), RESIDENTS, 1e-4);
+    LongStream.range(0, RESIDENTS).forEach(filter::putLong);
+    return filter;
+  }
+
+  @Test
+  void everyInterleavingOfPutRemoveAndLookupKeepsAllKeys() {
+    byte[] expected = Stored.bytes(crowded());
+    CountingBloomFilter<Long> start = crowded();
+    Lincheck.runConcurrentTest(
+        400,
+        () -> {
+          CountingBloomFilter<Long> filter = start.copy();
+          runTogether(() -> visit(filter, 100), () -> visit(filter, 100), () -> visit(filter, 101));
+          assertArrayEquals(expected, Stored.bytes(filter));
+        });
+  }
+
+  private static boolean visit(CountingBloomFilter<Long> filter, long key) {
+    filter.putLong(key);
+    return filter.mightContainLong(key) && filter.mightContainLong(0) && filter.removeLong(key);
+  }
+
+  @Test
+  void everyInterleavingOfTwoRemovesOfOnePutLowersTheCountersOnce() {
+    byte[] expected = Stored.bytes(crowded());
+    CountingBloomFilter<Long> start = crowded();
+    start.putLong(100);
+    Lincheck.runConcurrentTest(
+        400,
+        () -> {
+          CountingBloomFilter<Long> filter = start.copy();
+          AtomicInteger removed = new AtomicInteger();
+          Step remove = () -> removed.addAndGet(filter.removeLong(100) ? 1 : 0) <= 1;
+          runTogether(remove, remove);
+          assertEquals(1, removed.get());
+          assertArrayEquals(expected, Stored.bytes(filter));
+        });
+  }
+
+  private interface Step {
+    boolean holds();
+  }
+
+  private static void runTogether(Step... steps) {
+    boolean[] held = new boolean[steps.length];
+    Thread[] threads = new Thread[steps.length];
+    for (int i = 0; i < steps.length; i++) {
+      int index = i;
+      threads[i] = new Thread(() -> held[index] = steps[index].holds());
+      threads[i].start();
+    }
+    for (int i = 0; i < steps.length; i++) {
+      try {
+        threads[i].join();
+      } catch (InterruptedException e) {
+        throw new AssertionError(e);
+      }
+      assertTrue(held[i]);
+    }
+  }
+
+  @Test
+  void churnOnManyThreadsHidesNoKeyAndLeavesNoTrace() throws Exception {
+    CountingBloomFilter<Long> filter = crowded();
+    Threads.race(
+        4,
+        thread -> {
+          for (int i = 0; i < 300_000; i++) {
+            assertTrue(visit(filter, 100L + i % 50));
+            assertTrue(filter.mightContainLong(i % RESIDENTS));
+          }
+        });
+    assertArrayEquals(Stored.bytes(crowded()), Stored.bytes(filter));
+  }
+
+  @Test
+  void illegalRacingRemovesNeverWrapACounter() throws Exception {
+    for (int round = 0; round < 300; round++) {
+      CountingBloomFilter<Long> filter = CountingBloomFilter.create(longFunnel(), 100, 0.3, round);
+      filter.putEach(Rates.keys(KeyShape.SEQUENTIAL, 0, 100));
+      byte[] before = Stored.bytes(filter);
+      Threads.Lockstep lockstep = new Threads.Lockstep();
+      Threads.race(
+          2,
+          thread -> {
+            for (int key = 1; key < 300; key++) {
+              lockstep.arrive(thread, key);
+              filter.removeLong(key);
+            }
+          });
+      byte[] after = Stored.bytes(filter);
+      for (int i = 128; i < after.length - 4; i++) {
+        assertTrue((after[i] & 15) <= (before[i] & 15) && (after[i] & 0xf0) <= (before[i] & 0xf0));
+      }
+    }
+  }
+}
