@@ -55,7 +55,7 @@ public sealed interface ScalableBloomFilter<T> extends HashedFilter<T>, Serializ
    */
   static long maxKeys(long initialCapacity, double fpp, Scaling scaling) {
     StagePlan plan = new StagePlan(fpp, scaling.growth);
-    return plan.maxKeys(List.of(plan.first(initialCapacity)));
+    return StagePlan.capacity(plan.all(List.of(plan.first(initialCapacity))));
   }
 
   /**

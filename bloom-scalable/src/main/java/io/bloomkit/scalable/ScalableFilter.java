@@ -165,7 +165,7 @@ final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloom
 
   @Override
   public long maxKeys() {
-    return plan.maxKeys(stages.header.parts());
+    return StagePlan.capacity(plan.all(stages.header.parts()));
   }
 
   @Override

@@ -68,13 +68,13 @@ record StagePlan(double fpp, Growth growth) {
         + " initial capacity or tightening ratio";
   }
 
-  /** Returns the capacity of these stages and of all that can follow. */
-  long maxKeys(List<Part> stages) {
+  /** Returns these stages and all that can follow. */
+  List<Part> all(List<Part> stages) {
     List<Part> all = new ArrayList<>(stages);
     for (Part next = next(all); next != null; next = next(all)) {
       all.add(next);
     }
-    return capacity(all);
+    return all;
   }
 
   long bytesFor(long initialCapacity, long keys) {
