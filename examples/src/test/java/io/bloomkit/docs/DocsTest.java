@@ -1,0 +1,64 @@
+package io.bloomkit.docs;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Compiles and runs the Java blocks of README.md and docs/*.md.
+ *
+ * <p>The blocks of a page form one method body, so later ones see the variables of earlier ones. It
+ * runs in an empty folder with assertions on. {@link Program} lists what is imported, and a block
+ * may open with more imports. A block that needs a server has {@code <!-- compile only -->} on the
+ * line before it.
+ */
+class DocsTest {
+  private static final Path ROOT = Path.of("").toAbsolutePath().getParent();
+
+  @TempDir Path folder;
+
+  @TestFactory
+  Stream<DynamicTest> snippetsWork() throws IOException {
+    return check(page -> !page.needsSpark());
+  }
+
+  @TestFactory
+  @Tag("integration")
+  Stream<DynamicTest> sparkSnippetsWork() throws IOException {
+    return check(Page::needsSpark);
+  }
+
+  private Stream<DynamicTest> check(Predicate<Page> chosen) throws IOException {
+    List<Page> pages = pagesWithCode();
+    assertFalse(pages.isEmpty(), "no Java block was found under " + ROOT);
+    return Snippets.compile(pages.stream().filter(chosen).toList(), folder).stream()
+        .filter(program -> !program.page.runnableCode().isEmpty())
+        .map(program -> dynamicTest(program.page.name(), () -> Snippets.run(program, folder)));
+  }
+
+  private static List<Page> pagesWithCode() throws IOException {
+    List<Page> pages = new ArrayList<>();
+    try (Stream<Path> top = Files.list(ROOT);
+        Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
+      Stream<Path> files =
+          Stream.concat(
+              top.filter(file -> file.endsWith("README.md")),
+              docs.filter(file -> file.toString().endsWith(".md")).sorted());
+      for (Path file : files.toList()) {
+        pages.add(Page.parse(ROOT.relativize(file).toString(), Files.readAllLines(file)));
+      }
+    }
+    return pages.stream().filter(page -> !page.blocks().isEmpty()).toList();
+  }
+}
