@@ -24,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
  * line before it.
  */
 class DocsTest {
-  private static final Path ROOT = Path.of("").toAbsolutePath().getParent();
+  private static final Path ROOT =
+      Path.of(System.getProperty("basedir", "")).toAbsolutePath().getParent();
 
   @TempDir Path folder;
 
