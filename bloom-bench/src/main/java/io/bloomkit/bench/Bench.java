@@ -1,5 +1,6 @@
 package io.bloomkit.bench;
 
+import io.bloomkit.bench.speed.SpeedCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -9,7 +10,9 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "bench",
     description = "Measures Bloom filters.",
-    subcommands = {})
+    subcommands = {
+      SpeedCommand.class,
+    })
 public final class Bench {
   private static final int ERROR = 2;
 
