@@ -20,6 +20,11 @@
       <artifactId>bloom-counting</artifactId>
     </dependency>
     <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+    </dependency>
+    <dependency>
       <groupId>io.bloomkit</groupId>
       <artifactId>bloom-core</artifactId>
       <type>test-jar</type>
@@ -28,6 +33,12 @@
     <dependency>
       <groupId>io.bloomkit</groupId>
       <artifactId>bloom-stats</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

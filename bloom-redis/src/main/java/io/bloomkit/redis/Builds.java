@@ -1,0 +1,144 @@
+package io.bloomkit.redis;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.bloomkit.internal.Header;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+
+/*
+ * A lease lets one client at a time build a filter's next generation. It only decides when others
+ * may clear a build away: a commit checks that the entry still names its generation, so safety does
+ * not rest on any clock.
+ */
+
+/** Starts new generations. Thread-safe. */
+final class Builds {
+  private static final Duration POLL = Duration.ofMillis(10);
+
+  private final ScheduledExecutorService chores;
+  private final long leaseMillis;
+
+  Builds(ScheduledExecutorService chores, Timing timing) {
+    this.chores = chores;
+    this.leaseMillis = timing.lease().toMillis();
+  }
+
+  /** Returns the serving generation, which is an empty one of this header if there was none. */
+  Generation createIfAbsent(Catalog catalog, Header header) {
+    while (true) {
+      Generation generation = Generation.fresh(false, header);
+      Entry entry = claim(catalog, "begin-first", generation);
+      Generation serving = entry.serving();
+      if (entry.done()) {
+        try (Build build = new Build(catalog, generation, true)) {
+          if (!catalog.liveMarkers(generation.shards()).isEmpty()) {
+            throw FilterLostException.partly(catalog.name());
+          }
+          build.shards().allocate();
+          build.publish();
+          return generation;
+        }
+      } else if (serving != null) {
+        return serving;
+      }
+      Timers.sleep(POLL);
+    }
+  }
+
+  /** Starts a generation for the caller to allocate, fill and commit. */
+  Build begin(Catalog catalog, Header header) {
+    Generation generation = Generation.fresh(true, header);
+    Entry entry = claim(catalog, "begin", generation);
+    if (!entry.done()) {
+      throw new IllegalStateException(
+          "%s is already being built by another call. If its client has died, that ends within %s s."
+              .formatted(catalog.name(), Math.max(1, leaseMillis / 1000)));
+    }
+    return new Build(catalog, generation, entry.serving() == null);
+  }
+
+  private Entry claim(Catalog catalog, String operation, Generation generation) {
+    while (true) {
+      Entry entry =
+          catalog.run(catalog.operation(operation).add(generation.encode()).add(leaseMillis));
+      if (entry.isTidy()) {
+        return entry;
+      }
+      catalog.tidy(entry);
+    }
+  }
+
+  /** A generation under construction, which nobody reads before its commit. Not thread-safe. */
+  final class Build implements AutoCloseable {
+    private final Catalog catalog;
+    private final Shards shards;
+    private final boolean first;
+    private final Future<?> renewals;
+    private boolean ended;
+
+    private Build(Catalog catalog, Generation generation, boolean first) {
+      this.catalog = catalog;
+      this.shards = catalog.staged(generation);
+      this.first = first;
+      long period = leaseMillis / 6;
+      this.renewals = chores.scheduleWithFixedDelay(this::renew, period, period, MILLISECONDS);
+    }
+
+    Shards shards() {
+      return shards;
+    }
+
+    private Call operation(String operation) {
+      return catalog.operation(operation).add(shards.generation().encode());
+    }
+
+    private void renew() {
+      try {
+        catalog.run(operation("renew").add(leaseMillis));
+      } catch (SharedFilterException e) {
+        // The next renewal may get through. If none does, the commit fails.
+      }
+    }
+
+    /** Has a guard's inserts count their keys in this generation from now on. */
+    Entry accept() {
+      return require(catalog.run(operation("accept")));
+    }
+
+    void commit() {
+      if (first) {
+        catalog.deleteStrays();
+      }
+      publish();
+    }
+
+    private void publish() {
+      if (!shards.isWhole()) {
+        throw FilterLostException.whileBuilding(catalog.name());
+      }
+      Entry entry = require(catalog.run(operation("commit")));
+      ended = true;
+      catalog.tidy(entry);
+    }
+
+    private Entry require(Entry entry) {
+      if (!entry.done()) {
+        throw FilterLostException.whileBuilding(catalog.name());
+      }
+      return entry;
+    }
+
+    @Override
+    public void close() {
+      renewals.cancel(false);
+      if (!ended) {
+        ended = true;
+        // A commit whose reply was lost may have taken effect, so tidying must come first.
+        catalog.tidy(catalog.run(operation("abort")));
+        shards.delete();
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.bloomkit.redis;
+
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.args.Rawable;
+import redis.clients.jedis.util.JedisClusterCRC16;
+
+/** One command, with the key that decides which server gets it. */
+final class Call {
+  private final byte[] key;
+  private final CommandArguments arguments;
+  private final @Nullable Script script;
+
+  Call(byte[] key, CommandArguments arguments, @Nullable Script script) {
+    this.key = key;
+    this.arguments = arguments;
+    this.script = script;
+  }
+
+  static Call of(Protocol.Command command, byte[] key) {
+    return new Call(key, new CommandArguments(command).add(key), null);
+  }
+
+  Call add(Rawable argument) {
+    arguments.add(argument);
+    return this;
+  }
+
+  Call add(byte[] argument) {
+    return add(() -> argument);
+  }
+
+  Call add(long argument) {
+    return add(Protocol.toByteArray(argument));
+  }
+
+  int slot() {
+    return JedisClusterCRC16.getSlot(key);
+  }
+
+  CommandArguments arguments() {
+    return arguments;
+  }
+
+  @Nullable Script script() {
+    return script;
+  }
+}

@@ -1,0 +1,221 @@
+package io.bloomkit.redis;
+
+import io.bloomkit.BloomView;
+import io.bloomkit.Funnel;
+import io.bloomkit.counting.CacheGuard;
+import io.bloomkit.internal.Header;
+import io.bloomkit.internal.Kind;
+import io.bloomkit.internal.Sizing;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import redis.clients.jedis.providers.ConnectionProvider;
+
+/**
+ * The filters in one Redis or Valkey server or cluster, by name.
+ *
+ * <pre>{@code
+ * try (RedisFilters redis = RedisFilters.connect(address)) {
+ *   SharedBloomFilter<String> seen = redis.create("seen", Funnels.textFunnel(), 1_000_000, 0.01);
+ *   seen.put("alpha");
+ * }
+ * }</pre>
+ *
+ * <p>Every method is thread-safe, and one instance serves a whole application. Any that needs Redis
+ * may throw {@link SharedFilterException}. A name is any text of up to 1,024 bytes without braces.
+ * One that stands for another variant or funnel is refused with an {@link
+ * IllegalArgumentException}; unnamed custom funnels cannot be told apart, so name yours.
+ */
+public final class RedisFilters implements AutoCloseable {
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(2);
+
+  private final Transport transport;
+  private final Timing timing;
+  private final ScheduledExecutorService chores = Timers.executor("bloomkit-redis-chores", 2);
+  private final Builds builds;
+
+  RedisFilters(ConnectionProvider connections, Timing timing) {
+    this.transport = new Transport(connections);
+    this.timing = timing;
+    this.builds = new Builds(chores, timing);
+  }
+
+  /** As {@link #connect(URI, Duration)}, with a timeout of 2 seconds. */
+  public static RedisFilters connect(URI server) {
+    return connect(server, DEFAULT_TIMEOUT);
+  }
+
+  /**
+   * Uses one server, which must be the primary. Connections are opened as calls need them.
+   *
+   * @param server {@code redis://[user:password@]host:port[/db]}, or {@code rediss://} for TLS
+   * @param timeout the longest wait for each of a free connection, a new one and a reply
+   */
+  public static RedisFilters connect(URI server, Duration timeout) {
+    return over(Connections.toServer(server, timeout));
+  }
+
+  /** As {@link #connectToCluster(List, Duration)}, with a timeout of 2 seconds. */
+  public static RedisFilters connectToCluster(List<URI> seeds) {
+    return connectToCluster(seeds, DEFAULT_TIMEOUT);
+  }
+
+  /**
+   * Uses a cluster, and otherwise is as {@link #connect(URI, Duration)}.
+   *
+   * @param seeds some of its nodes. The first one's credentials and scheme are used for all.
+   */
+  public static RedisFilters connectToCluster(List<URI> seeds, Duration timeout) {
+    return over(Connections.toCluster(seeds, timeout));
+  }
+
+  /**
+   * Uses connections that the caller has set up, as for Sentinel or client certificates, and closes
+   * them in {@link #close}. They must lead to primaries.
+   */
+  public static RedisFilters over(ConnectionProvider connections) {
+    return new RedisFilters(connections, Timing.DEFAULT);
+  }
+
+  /**
+   * Opens a standard filter, and first creates it empty if there is none. Any number of clients may
+   * race to do so. Where an empty filter would be wrong, as after Redis has lost everything, use
+   * {@link #open}.
+   *
+   * @throws IllegalArgumentException as {@link io.bloomkit.Shape#of} does, or naming the figure in
+   *     which an existing filter differs
+   * @throws FilterLostException if only remains of the filter are there
+   */
+  public <T> SharedBloomFilter<T> create(
+      String name, Funnel<? super T> funnel, long expectedKeys, double fpp) {
+    return create(name, funnel, expectedKeys, fpp, Header.DEFAULT_SEED);
+  }
+
+  /** As {@link #create(String, Funnel, long, double)}, with a seed other than the default, 0. */
+  public <T> SharedBloomFilter<T> create(
+      String name, Funnel<? super T> funnel, long expectedKeys, double fpp, long seed) {
+    Header header = header(Kind.STANDARD, funnel, expectedKeys, fpp, seed);
+    return new SharedFilter.Standard<>(funnel, createHandle(name, header));
+  }
+
+  /** As {@link #create(String, Funnel, long, double)}, for a counting filter. */
+  public <T> SharedCountingFilter<T> createCounting(
+      String name, Funnel<? super T> funnel, long expectedKeys, double fpp) {
+    return createCounting(name, funnel, expectedKeys, fpp, Header.DEFAULT_SEED);
+  }
+
+  /** As {@link #create(String, Funnel, long, double, long)}, for a counting filter. */
+  public <T> SharedCountingFilter<T> createCounting(
+      String name, Funnel<? super T> funnel, long expectedKeys, double fpp, long seed) {
+    Header header = header(Kind.COUNTING, funnel, expectedKeys, fpp, seed);
+    return new SharedFilter.Counting<>(funnel, createHandle(name, header));
+  }
+
+  /**
+   * Opens an existing standard filter of any size.
+   *
+   * @throws FilterLostException if there is none
+   */
+  public <T> SharedBloomFilter<T> open(String name, Funnel<? super T> funnel) {
+    return new SharedFilter.Standard<>(funnel, openHandle(name, Kind.STANDARD, funnel));
+  }
+
+  /** As {@link #open}, for a counting filter. */
+  public <T> SharedCountingFilter<T> openCounting(String name, Funnel<? super T> funnel) {
+    return new SharedFilter.Counting<>(funnel, openHandle(name, Kind.COUNTING, funnel));
+  }
+
+  /**
+   * Uploads a standard or a counting filter, from the heap or a mapped file, in place of whatever
+   * the name holds. It may have another size, rate and seed. Open filters follow by themselves.
+   *
+   * <p>The switch is one instant, shortly before this returns. Every call on any client takes
+   * effect either before it, on the old contents, or after it, on the new. So <b>a key that is put
+   * before this returns is kept only if {@code contents} has it</b>: put such keys again. If this
+   * throws, the name holds either the old contents or the new, whole.
+   *
+   * @throws IllegalArgumentException if the filter is scalable, a snapshot, in the classic layout,
+   *     or made with another funnel
+   * @throws IllegalStateException if the name is being created or replaced by another call
+   */
+  public <T> void replace(String name, Funnel<? super T> funnel, BloomView<T> contents) {
+    Upload.run(
+        contents,
+        new FilterName(name),
+        funnel.id(),
+        header -> builds.begin(catalog(name, header.kind(), funnel.id()), header));
+  }
+
+  /**
+   * Deletes a filter or a guard, and returns whether there was one. Filters that are open on it
+   * throw {@link FilterLostException} from then on, and guards pass look-ups through.
+   */
+  public boolean drop(String name) {
+    return new Catalog(transport, new FilterName(name), null).drop();
+  }
+
+  /**
+   * Returns a cache guard that shares its filter with all guards of this name. A {@link
+   * CacheGuard#rebuild} on any server arms them all. Where Redis has lost the filter, look-ups pass
+   * through and {@link CacheGuard#needsRebuild} is true.
+   *
+   * <p>While Redis is unreachable, look-ups and inserts throw before they call the store, and
+   * deletes go ahead. Once the store has been called, the caller gets its outcome whatever happens
+   * to Redis.
+   *
+   * @param expectedKeys the capacity until a rebuild chooses another
+   * @throws IllegalArgumentException as {@link CacheGuard#create} does
+   */
+  public <K> CacheGuard<K> cacheGuard(
+      String name, Funnel<? super K> funnel, long expectedKeys, double fpp) {
+    Catalog catalog = new Catalog(transport, new FilterName(name), FilterType.guard(funnel.id()));
+    return CacheGuard.over(
+        funnel,
+        new SharedMirror(
+            catalog,
+            builds,
+            new InsertRegister(catalog, chores, timing),
+            timing.grace(),
+            expectedKeys,
+            keys -> header(Kind.COUNTING, funnel, keys, fpp, Header.DEFAULT_SEED)));
+  }
+
+  /** Closes the connections, after which its filters and guards are unusable. Redis keeps them. */
+  @Override
+  public void close() {
+    chores.shutdownNow();
+    transport.close();
+  }
+
+  private static Header header(Kind kind, Funnel<?> funnel, long keys, double fpp, long seed) {
+    return new Header(kind, funnel.id(), seed, keys, fpp, Sizing.paired(kind.cells(), keys, fpp));
+  }
+
+  private Catalog catalog(String name, Kind kind, String funnelId) {
+    return new Catalog(transport, new FilterName(name), FilterType.of(kind, funnelId));
+  }
+
+  private Handle createHandle(String name, Header header) {
+    Catalog catalog = catalog(name, header.kind(), header.funnelId());
+    Generation serving = builds.createIfAbsent(catalog, header);
+    // The stored layout stands, so that a later release may size the same request differently.
+    String difference =
+        serving.header().difference(header.with(header.kind(), serving.header().parts()));
+    if (difference != null) {
+      throw new IllegalArgumentException(
+          "%s exists, and is not the one asked for. Their %s. Use open to take it as it is."
+              .formatted(catalog.name(), difference));
+    }
+    return new Handle(catalog, serving);
+  }
+
+  private Handle openHandle(String name, Kind kind, Funnel<?> funnel) {
+    Catalog catalog = catalog(name, kind, funnel.id());
+    Generation serving = catalog.read().serving();
+    if (serving == null) {
+      throw FilterLostException.missing(catalog.name());
+    }
+    return new Handle(catalog, serving);
+  }
+}

@@ -1,0 +1,27 @@
+package io.bloomkit.redis;
+
+import io.bloomkit.HashedFilter;
+import io.bloomkit.StandardBloomFilter;
+
+/**
+ * A standard filter that lives in Redis. A single call is one round trip, and a batch is pipelined.
+ *
+ * <p>Every method is thread-safe. When any threads or processes race to put the same key, at most
+ * one of them gets true. A lookup that starts after a put has returned finds the key, wherever each
+ * runs.
+ *
+ * <p>Any method may throw {@link SharedFilterException}, and throws {@link FilterLostException} in
+ * place of an answer that a lost shard would have given. After a batch has thrown one, any of its
+ * keys may have been put. {@code writeTo} throws an {@code IOException} if the filter is replaced
+ * while it runs.
+ *
+ * @param <T> the type of the keys
+ */
+public sealed interface SharedBloomFilter<T> extends HashedFilter<T> permits SharedFilter.Standard {
+  /**
+   * Returns a copy on the heap that holds every put that finished before this call began.
+   *
+   * @throws java.io.UncheckedIOException if it does not fit in the heap
+   */
+  StandardBloomFilter<T> download();
+}

@@ -1,0 +1,20 @@
+package io.bloomkit.redis;
+
+import java.time.Duration;
+
+/**
+ * How long clients wait for one another.
+ *
+ * @param lease a build whose client has been silent for this long is abandoned
+ * @param doubt an insert that failed, or whose client went silent, may still commit for this long
+ * @param beat how often a client with unsettled inserts checks that Redis still knows of them
+ */
+record Timing(Duration lease, Duration doubt, Duration beat) {
+  static final Timing DEFAULT =
+      new Timing(Duration.ofSeconds(30), Duration.ofMinutes(10), Duration.ofMillis(250));
+
+  /** The time that clients get to register their inserts again after Redis has lost them. */
+  Duration grace() {
+    return beat.multipliedBy(4);
+  }
+}

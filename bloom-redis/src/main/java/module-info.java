@@ -1,0 +1,10 @@
+/** Filters that several servers share through Redis or Valkey. */
+module io.bloomkit.redis {
+  requires static org.jspecify;
+  requires transitive io.bloomkit;
+  requires transitive io.bloomkit.counting;
+  requires transitive redis.clients.jedis;
+  requires org.apache.commons.pool2;
+
+  exports io.bloomkit.redis;
+}

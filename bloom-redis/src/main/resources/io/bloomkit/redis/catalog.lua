@@ -1,0 +1,119 @@
+-- Everything that reads or changes a filter's catalog entry, the hash KEYS[1]. ARGV[1] is the
+-- operation and ARGV[2] the type that the caller expects, or '' for any. The reply says whether the
+-- operation took effect, and gives the entry as it is afterwards.
+--
+-- A full server lets a script go on once it has deleted something, so what frees memory starts with HDEL.
+local entry, operation, expectedType = KEYS[1], ARGV[1], ARGV[2]
+local FORMAT = '1'
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+
+local function get(field) return redis.call('HGET', entry, field) end
+local function set(...) redis.call('HSET', entry, ...) end
+local function delete(...) return redis.call('HDEL', entry, ...) == 1 end
+local function after(millis) return string.format('%d', now + millis) end
+
+local function reply(done)
+  local fields = redis.call('HMGET', entry,
+    'format', 'type', 'serving', 'previous', 'next', 'accepting', 'abandoned', 'epoch')
+  return {done and 1 or 0, now, unpack(fields)}
+end
+
+local function establish()
+  set('format', FORMAT, 'type', expectedType)
+  if string.sub(expectedType, 1, 6) == 'guard:' then
+    redis.call('HSETNX', entry, 'epoch', time[1] .. string.format('%06d', time[2]))
+  end
+end
+
+local function abandon()
+  local generation = get('next')
+  if generation then
+    delete('next', 'lease', 'accepting')
+    set('abandoned', generation)
+  end
+end
+
+local format = get('format')
+if format and (format ~= FORMAT or (expectedType ~= '' and get('type') ~= expectedType)) then
+  return reply(false)
+end
+local lease = get('lease')
+if lease and tonumber(lease) < now then
+  abandon()
+end
+
+if operation == 'read' then
+  return reply(true)
+
+elseif operation == 'begin' or operation == 'begin-first' then
+  if get('next') or get('previous') or get('abandoned')
+      or (operation == 'begin-first' and get('serving')) then
+    return reply(false)
+  end
+  establish()
+  set('next', ARGV[3], 'lease', after(ARGV[4]))
+
+elseif operation == 'drop' then
+  if get('previous') then
+    return reply(false)
+  end
+  local serving = get('serving')
+  delete('serving', 'epoch')
+  abandon()
+  if serving then
+    set('previous', serving)
+  elseif not get('abandoned') then
+    redis.call('UNLINK', entry)
+  end
+
+elseif operation == 'tidied' then
+  if (get('serving') or '') == ARGV[3] and get('previous') == ARGV[4] then
+    delete('previous')
+  end
+  if get('abandoned') == ARGV[5] then
+    delete('abandoned')
+  end
+  if not (get('serving') or get('previous') or get('next') or get('abandoned') or get('epoch')) then
+    redis.call('UNLINK', entry)
+  end
+
+elseif operation == 'register' then
+  establish()
+  set(ARGV[3], after(ARGV[4]))
+
+elseif operation == 'prolong' then
+  if not get(ARGV[3]) then
+    return reply(false)
+  end
+  set(ARGV[3], after(ARGV[4]))
+
+elseif operation == 'unregister' then
+  return reply(delete(ARGV[3]))
+
+elseif operation == 'expire' then
+  for i = 3, #ARGV do
+    if tonumber(get(ARGV[i]) or now) < now then
+      delete(ARGV[i])
+    end
+  end
+
+-- The rest belong to the client that is building the next generation.
+elseif get('next') ~= ARGV[3] then
+  return reply(false)
+
+elseif operation == 'renew' then
+  delete('lease')
+  set('lease', after(ARGV[4]))
+
+elseif operation == 'accept' then
+  set('accepting', '1')
+
+elseif operation == 'commit' then
+  delete('next', 'lease', 'accepting')
+  set('previous', get('serving') or '', 'serving', ARGV[3])
+
+elseif operation == 'abort' then
+  abandon()
+end
+return reply(true)

@@ -1,0 +1,74 @@
+-- Everything that changes a shard. KEYS[1] is the shard, ARGV[1] the operation and ARGV[2] the
+-- marker that the caller expects. The reply is -1, and nothing has changed, if the marker is not there.
+local shard, operation, marker = KEYS[1], ARGV[1], ARGV[2]
+local call, argv = redis.call, ARGV
+
+if operation == 'allocate' then
+  call('SETRANGE', shard, argv[3], '\0')
+  return call('SETRANGE', shard, '0', marker)
+elseif operation == 'promote' and call('EXISTS', KEYS[2]) == 1 then
+  call('RENAME', KEYS[2], shard)
+  return 1
+elseif call('GETRANGE', shard, '0', '7') ~= marker then
+  return -1
+elseif operation == 'delete' or operation == 'promote' then
+  -- A promotion gets here when its new shard is lost. The old one must stop answering all the same.
+  return call('UNLINK', shard)
+elseif operation == 'read' then
+  return call('GETRANGE', shard, argv[3], argv[4])
+elseif operation == 'write' then
+  return call('SETRANGE', shard, argv[3], argv[4])
+elseif operation == 'count' then
+  return call('BITCOUNT', shard, '8', '-1')
+end
+
+-- The rest take the number of slots of a key, then the bit offsets of all slots, key after key.
+-- They reply with the number of keys for which the answer is true.
+local width, tally = tonumber(argv[3]), 0
+
+if operation == 'remove' then
+  for first = 4, #argv, width do
+    local reads, writes, n = {}, {}, 0
+    for i = 0, width - 1 do
+      reads[3 * i + 1], reads[3 * i + 2], reads[3 * i + 3] = 'GET', 'u4', argv[first + i]
+    end
+    local present = true
+    for i, counter in ipairs(call('BITFIELD_RO', shard, unpack(reads))) do
+      present = present and counter > 0
+      -- A counter at 15 has lost count, and lowering it could hide a key.
+      if counter < 15 then
+        writes[n + 1], writes[n + 2], writes[n + 3], writes[n + 4] = 'INCRBY', 'u4', argv[first + i - 1], '-1'
+        n = n + 4
+      end
+    end
+    if present then
+      call('BITFIELD', shard, unpack(writes))
+      tally = tally + 1
+    end
+  end
+  return tally
+end
+
+-- SET replies with the old bit, and INCRBY with the new count.
+local verb, slotType, wasEmpty = 'SET', 'u1', 0
+if operation == 'increment' then
+  verb, slotType, wasEmpty = 'INCRBY', 'u4', 1
+end
+local writes, n = {}, 0
+for i = 4, #argv do
+  writes[n + 1] = verb
+  writes[n + 2] = slotType
+  writes[n + 3] = argv[i]
+  writes[n + 4] = '1'
+  n = n + 4
+end
+local slots = call('BITFIELD', shard, 'OVERFLOW', 'SAT', unpack(writes))
+for first = 1, #slots, width do
+  for i = first, first + width - 1 do
+    if slots[i] == wasEmpty then
+      tally = tally + 1
+      break
+    end
+  end
+end
+return tally
