@@ -233,7 +233,7 @@
       <!-- Adds the tests that need redis-server or Spark. -->
       <id>integration</id>
       <properties>
-        <test.excludedTags>none()</test.excludedTags>
+        <test.excludedTags/>
       </properties>
     </profile>
     <profile>
