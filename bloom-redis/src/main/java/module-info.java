@@ -1,4 +1,5 @@
 /** Filters that several servers share through Redis or Valkey. */
+@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"}) // Jedis is one.
 module io.bloomkit.redis {
   requires static org.jspecify;
   requires transitive io.bloomkit;
