@@ -1,17 +1,25 @@
 # Sourced by the launchers, which set `root`.
 
+is_fresh() {
+  [ -f "$1" ] && [ ! -f "$1.unfinished" ] &&
+    [ -z "$(find "$root"/pom.xml "$root"/bloom-*/pom.xml "$root"/bloom-*/src/main -newer "$1" -print -quit)" ]
+}
+
 # Builds a module's jar if it is missing or older than any source. Keeps standard output clean.
 build_if_stale() {
   local module=$1
   local jar=$root/$module/target/$module.jar
-  if [ -f "$jar" ] &&
-    [ -z "$(find "$root"/pom.xml "$root"/bloom-*/pom.xml "$root"/bloom-*/src/main -newer "$jar" -print -quit)" ]; then
-    return
-  fi
-  echo "Building $module..." >&2
-  (cd "$root" && mvn --batch-mode --quiet --projects "$module" --also-make package \
-    -Dmaven.test.skip -Dmaven.javadoc.skip -Dmaven.source.skip) </dev/null >&2 || exit 2
-  touch "$jar"
+  is_fresh "$jar" || (
+    # The two ends of a pipeline start together, and only one of them may build.
+    if command -v flock >/dev/null; then flock 9; fi
+    is_fresh "$jar" && exit
+    echo "Building $module..."
+    cd "$root" && mkdir -p "$module/target" && touch "$jar.unfinished" &&
+      MAVEN_OPTS="${MAVEN_OPTS:-} -Djansi.noreset=true" \
+        mvn --batch-mode --quiet --projects "$module" --also-make package \
+        -Dmaven.test.skip -Dmaven.javadoc.skip -Dmaven.source.skip 9<&- &&
+      touch "$jar" && rm "$jar.unfinished"
+  ) 9<"$root/pom.xml" </dev/null >&2 || exit 2
 }
 
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java

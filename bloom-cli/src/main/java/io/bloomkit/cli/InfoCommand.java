@@ -1,0 +1,83 @@
+package io.bloomkit.cli;
+
+import static io.bloomkit.cli.Quantities.formatBytes;
+import static io.bloomkit.cli.Quantities.formatCount;
+import static io.bloomkit.cli.Quantities.formatRate;
+
+import io.bloomkit.BloomQuery;
+import io.bloomkit.FilterFiles;
+import io.bloomkit.FilterInfo;
+import io.bloomkit.interop.ForeignFilterInfo;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "info",
+    description = "Checks a filter file and describes it.",
+    footer = {"  bloom info users.bloom", "  bloom info users.bloom --json"})
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class InfoCommand implements Subcommand {
+  @Parameters(paramLabel = "FILE", description = "A filter file of bloomkit, Guava or Spark.")
+  private Path path;
+
+  @Option(names = "--json", description = "Print a JSON object.")
+  private boolean json;
+
+  @Override
+  public int run(Streams streams) throws IOException {
+    ForeignFile foreign = ForeignFile.open(path).orElse(null);
+    streams.out().print((foreign == null ? describeOwn() : describe(foreign)).render(json));
+    return 0;
+  }
+
+  private static Facts describe(ForeignFile file) throws IOException {
+    ForeignFilterInfo info = file.info();
+    Facts facts =
+        new Facts()
+            .add("format", info.format(), "format", info.format())
+            .add("keyType", null, "key type", "not recorded: query needs --keys")
+            .add("bits", info.bits(), "bits", formatCount(info.bits()))
+            .add("probes", info.probes(), "probes", formatCount(info.probes()));
+    return addFill(facts, file.load(KeyType.EXACT))
+        .add("seed", info.seed(), "seed", Integer.toString(info.seed()));
+  }
+
+  private Facts describeOwn() throws IOException {
+    FilterFile file = FilterFile.open(path);
+    FilterInfo info = file.info();
+    KeyType<?> type = file.anyKeyType();
+    BloomQuery<?> filter = FilterFiles.map(path, type.funnel());
+    boolean grows = info.variant() == FilterInfo.Variant.SCALABLE;
+    String capacity = formatCount(info.expectedKeys()) + (grows ? " at first, and it grows" : "");
+    Facts facts =
+        new Facts()
+            .add("format", "bloomkit", "format", "bloomkit")
+            .add("variant", file.variant(), "variant", file.variant())
+            .add("keyType", type.name(), "key type", type.name())
+            .add("expectedKeys", info.expectedKeys(), "capacity", capacity)
+            .add("fpp", info.fpp(), "requested rate", formatRate(info.fpp()));
+    return addFill(facts, filter)
+        .add("stages", info.stageCount(), "stages", Integer.toString(info.stageCount()))
+        .add("seed", info.seed(), "seed", Long.toString(info.seed()));
+  }
+
+  private static Facts addFill(Facts facts, BloomQuery<?> filter) {
+    long keys = filter.approximateElementCount();
+    boolean full = keys == Long.MAX_VALUE;
+    boolean over = filter.isOverCapacity();
+    double rate = filter.expectedFpp();
+    return facts
+        .add(
+            "approximateKeys",
+            full ? null : keys,
+            "keys now",
+            full ? "too many to estimate" : "about " + formatCount(keys))
+        .add("currentFpp", rate, "rate now", formatRate(rate))
+        .add("overCapacity", over, "over capacity", over ? "yes" : "no")
+        .add("sizeInBytes", filter.sizeInBytes(), "memory", formatBytes(filter.sizeInBytes()))
+        .add("fileBytes", filter.serializedSize(), "file", formatBytes(filter.serializedSize()));
+  }
+}

@@ -1,0 +1,9 @@
+package io.bloomkit.cli;
+
+import java.io.IOException;
+
+/** A subcommand whose options picocli has filled in. */
+interface Subcommand {
+  /** Returns the exit status. */
+  int run(Streams streams) throws IOException;
+}

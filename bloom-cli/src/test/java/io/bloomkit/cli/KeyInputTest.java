@@ -1,0 +1,148 @@
+package io.bloomkit.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.bloomkit.FilterFiles;
+import io.bloomkit.Funnels;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class KeyInputTest extends CommandTestBase {
+  private static final String NAMES = "ann\nzoë\n𝄞 clef\nbob\n";
+
+  private byte[] filterOf(InputStream input, Object... options) throws IOException {
+    pipe(input, "build", "-", "-o", filter, options).ok();
+    return Files.readAllBytes(filter);
+  }
+
+  private byte[] filterOf(byte[] input, Object... options) throws IOException {
+    return filterOf(new ByteArrayInputStream(input), options);
+  }
+
+  /** Gives one byte at a time, as a slow pipe may. */
+  private static InputStream trickle(byte[] bytes) {
+    return new ByteArrayInputStream(bytes) {
+      @Override
+      public synchronized int read(byte[] into, int offset, int length) {
+        return super.read(into, offset, Math.min(1, length));
+      }
+
+      @Override
+      public synchronized int available() {
+        return 0;
+      }
+    };
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"text", "caseless", "exact", "long", "hex"})
+  void savedOnWindows_givesTheSameFilter(String type) throws IOException {
+    String clean = type.equals("long") || type.equals("hex") ? "12\n7\n345\n" : NAMES;
+    byte[] expected = filterOf(clean.getBytes(UTF_8), "--keys", type);
+    String windows = clean.replace("\n", "\r\n");
+    for (String encoding : List.of("UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE")) {
+      for (String text : List.of(clean, windows, windows.strip())) {
+        byte[] saved = ("\uFEFF" + text).getBytes(Charset.forName(encoding));
+        assertArrayEquals(expected, filterOf(saved, "--keys", type), encoding);
+        assertArrayEquals(expected, filterOf(trickle(saved), "--keys", type), encoding);
+      }
+    }
+  }
+
+  @Test
+  void text_ignoresBlanksSpacesAndComposition() throws IOException {
+    String messy = "\n  ann\t\r\rzoe\u0308\u00a0\r\n \u3000\n𝄞 clef\n\uFEFFbob";
+    assertArrayEquals(filterOf(NAMES.getBytes(UTF_8)), filterOf(messy.getBytes(UTF_8)));
+  }
+
+  @Test
+  void exact_keepsEveryByte() throws IOException {
+    filterOf(" a\n\n\u00ff\0\rb\n".getBytes(ISO_8859_1), "--keys", "exact", "--fpp", "1e-9");
+    var library = FilterFiles.read(filter, Funnels.byteArrayFunnel());
+    for (String key : List.of(" a", "", "\u00ff\0\rb")) {
+      assertTrue(library.mightContain(key.getBytes(ISO_8859_1)), key);
+    }
+    assertFalse(library.mightContain(new byte[] {'a'}));
+  }
+
+  @Test
+  void otherEncoding_isRefusedUntilItIsNamed() throws IOException {
+    String text = "ann\r\n\r\nzoë\r\n";
+    byte[] expected = filterOf(text.getBytes(UTF_8));
+    assertRefusedHarmlessly(
+        () -> pipe(text.getBytes(ISO_8859_1), "build", "-", "-o", filter), "Line 3", "--encoding");
+    assertRefusedHarmlessly(
+        () -> pipe(text.getBytes(UTF_16LE), "build", "-", "-o", filter), "Line 1", "UTF-16LE");
+    assertRefusedHarmlessly(() -> build(text, "--encoding", "US-ASCII"), "Line 3", "US-ASCII");
+    assertArrayEquals(expected, filterOf(text.getBytes(ISO_8859_1), "--encoding", "windows-1252"));
+    assertArrayEquals(expected, filterOf(text.getBytes(UTF_16LE), "--encoding", "UTF-16LE"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "long, secret",
+    "long, 1.23E+15",
+    "long, '1,000'",
+    "long, 9223372036854775808",
+    "long, 18446744073709551617",
+    "int, 2147483648",
+    "hex, secret",
+    "hex, 0x12",
+    "hex, ab12:many",
+    "hex, :123"
+  })
+  void lineOfAnotherType_isRefusedByNumberWithoutShowingIt(String type, String line) {
+    Result result = build("1\n\n" + line + "\n4\n", "--keys", type);
+    result.refused("Line 3 of standard input", "--keys text");
+    assertFalse(result.err().contains(line));
+    assertFalse(Files.exists(filter));
+  }
+
+  @Test
+  void longestLine_isAKeyAndOneByteMoreIsRefused() {
+    String longest = "x".repeat(KeyReader.MAX_LINE_BYTES);
+    build("a\n" + longest + "\r\nb\n", "--keys", "exact").ok();
+    assertEquals("maybe\t" + longest + "\n", pipe(longest, "query", filter).ok());
+    build("a\n" + longest + "x\n").refused("Line 2", "1 MiB");
+  }
+
+  @Test
+  void endlessLine_isRefused() {
+    InputStream endless =
+        new InputStream() {
+          @Override
+          public int read() {
+            return 'x';
+          }
+
+          @Override
+          public int read(byte[] into, int offset, int length) {
+            Arrays.fill(into, offset, offset + length, (byte) 'x');
+            return length;
+          }
+        };
+    pipe(endless, "build", "-", "-o", filter).refused("Line 1", "1 MiB");
+  }
+
+  @Test
+  void inputOfOnlyLineEnds_fitsTheBatches() {
+    String ends = "\n".repeat(3 * Decoding.CHUNK);
+    build(ends, "--keys", "exact").ok();
+    assertEquals(ends, pipe(ends, "query", filter, "--present").ok());
+  }
+}
