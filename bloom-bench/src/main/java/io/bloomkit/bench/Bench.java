@@ -1,5 +1,6 @@
 package io.bloomkit.bench;
 
+import io.bloomkit.bench.command.CommandSpeed;
 import io.bloomkit.bench.speed.SpeedCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -8,9 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,10 +21,42 @@ import picocli.CommandLine.Option;
 /** Times whole processes, start-up included. One instance serves one run, on one thread. */
 @Command(
     name = "command",
-    mixinStandardHelpOptions = true,
     description = "Times bloom build and bloom query beside a BufferedReader and Guava loop.")
 public final class CommandSpeed implements Callable<Integer> {
   private static final int START_UP_RUNS = 9;
+
+  /** A kind of line, and the key type that reads it. */
+  private enum Sample {
+    TEXT("text", number -> "user" + number),
+    ACCENTED("text", number -> "usér" + number),
+    CASELESS("caseless", number -> "User" + number),
+    EXACT("exact", number -> "user" + number),
+    LONG("long", Long::toString),
+    HEX("hex", number -> digest(number) + ":" + number % 100);
+
+    final String keyType;
+
+    @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
+    final LongFunction<String> line;
+
+    Sample(String keyType, LongFunction<String> line) {
+      this.keyType = keyType;
+      this.line = line;
+    }
+
+    private static String digest(long number) {
+      byte[] sha1Sized = new byte[20];
+      new SplittableRandom(number).nextBytes(sha1Sized);
+      return HexFormat.of().withUpperCase().formatHex(sha1Sized);
+    }
+  }
+
+  @Option(
+      names = "--keys",
+      split = ",",
+      paramLabel = "KIND",
+      description = "Any of text (the default), accented, caseless, exact, long and hex.")
+  private Sample[] samples = {Sample.TEXT};
 
   @Option(
       names = "--lines",
@@ -51,9 +86,12 @@ public final class CommandSpeed implements Callable<Integer> {
     try {
       // The first call may build the jar.
       seconds(List.of(bloom, "--version"));
-      System.out.println("task        lines  bloom s  M lines/s  ns/line  Guava s  ratio");
-      for (int lines : sizes) {
-        compare(bloom, folder, lines);
+      System.out.println(
+          "keys      task        lines  bloom s  M lines/s  ns/line  Guava s  ratio");
+      for (Sample sample : samples) {
+        for (int lines : sizes) {
+          compare(bloom, folder, sample, lines);
+        }
       }
       timeStartUp(bloom, folder);
     } finally {
@@ -68,21 +106,25 @@ public final class CommandSpeed implements Callable<Integer> {
   }
 
   /** Half of the queried keys are in the filter, alternating with half that are not. */
-  private void compare(String bloom, Path folder, int lines)
+  private void compare(String bloom, Path folder, Sample sample, int lines)
       throws IOException, InterruptedException {
-    String keys = writeKeys(folder.resolve("keys.txt"), lines, 2);
-    String probes = writeKeys(folder.resolve("probes.txt"), lines, 1);
+    String keys = writeKeys(folder.resolve("keys.txt"), sample, lines, 2);
+    String probes = writeKeys(folder.resolve("probes.txt"), sample, lines, 1);
     String ours = folder.resolve("keys.bloom").toString();
     String theirs = folder.resolve("keys.guava").toString();
     report(
+        sample,
         lines,
-        List.of(bloom, "build", keys, "-o", ours),
+        List.of(bloom, "build", keys, "-o", ours, "--keys", sample.keyType),
         guavaLoop("build", keys, theirs, Integer.toString(lines)));
     report(
-        lines, List.of(bloom, "query", ours, "--from", probes), guavaLoop("query", probes, theirs));
+        sample,
+        lines,
+        List.of(bloom, "query", ours, "--from", probes),
+        guavaLoop("query", probes, theirs));
   }
 
-  private void report(int lines, List<String> bloom, List<String> baseline)
+  private void report(Sample sample, int lines, List<String> bloom, List<String> baseline)
       throws IOException, InterruptedException {
     double[] ours = new double[runs];
     double[] theirs = new double[runs];
@@ -93,7 +135,8 @@ public final class CommandSpeed implements Callable<Integer> {
     double time = median(ours);
     System.out.printf(
         Locale.ROOT,
-        "%-5s  %,10d  %7.2f  %9.1f  %7.0f  %7.2f  %4.1fx%n",
+        "%-8s  %-5s  %,10d  %7.2f  %9.1f  %7.0f  %7.2f  %4.1fx%n",
+        sample.name().toLowerCase(Locale.ROOT),
         bloom.get(1),
         lines,
         time,
@@ -106,25 +149,23 @@ public final class CommandSpeed implements Callable<Integer> {
   private static void timeStartUp(String bloom, Path folder)
       throws IOException, InterruptedException {
     String filter = folder.resolve("small.bloom").toString();
-    seconds(List.of(bloom, "build", writeKeys(folder.resolve("keys.txt"), 100, 1), "-o", filter));
+    String keys = writeKeys(folder.resolve("keys.txt"), Sample.TEXT, 100, 1);
+    seconds(List.of(bloom, "build", keys, "-o", filter));
     double[] times = new double[START_UP_RUNS];
     for (int run = 0; run < times.length; run++) {
-      times[run] = seconds(List.of(bloom, "query", filter, key(0)));
+      times[run] = seconds(List.of(bloom, "query", filter, Sample.TEXT.line.apply(0)));
     }
     System.out.printf(Locale.ROOT, "one-key query of a small file: %.2f s%n", median(times));
   }
 
-  private static String writeKeys(Path file, int lines, long step) throws IOException {
+  private static String writeKeys(Path file, Sample sample, int lines, long step)
+      throws IOException {
     try (Writer out = Files.newBufferedWriter(file)) {
       for (int i = 0; i < lines; i++) {
-        out.write(key(i * step) + "\n");
+        out.write(sample.line.apply(i * step) + "\n");
       }
     }
     return file.toString();
-  }
-
-  private static String key(long number) {
-    return "user" + number;
   }
 
   private static List<String> guavaLoop(String... args) {

@@ -45,8 +45,8 @@ final class GuavaLoop {
   }
 
   private static void query(BufferedReader keys, Path file) throws IOException {
-    try (InputStream in = new BufferedInputStream(Files.newInputStream(file));
-        Writer out = new BufferedWriter(new OutputStreamWriter(System.out, UTF_8))) {
+    Writer out = new BufferedWriter(new OutputStreamWriter(System.out, UTF_8));
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
       BloomFilter<String> filter = BloomFilter.readFrom(in, Funnels.stringFunnel(UTF_8));
       for (String key = keys.readLine(); key != null; key = keys.readLine()) {
         out.write(filter.mightContain(key) ? "maybe\t" : "no\t");
@@ -54,5 +54,6 @@ final class GuavaLoop {
         out.write('\n');
       }
     }
+    out.flush();
   }
 }
