@@ -1,6 +1,5 @@
 package io.bloomkit.stats;
 
-import org.apache.commons.math3.distribution.NormalDistribution;
 import org.apache.commons.math3.distribution.TDistribution;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 
@@ -41,25 +40,36 @@ public final class RateSample {
 
   /**
    * Returns an interval for the mean rate over all such filters: the exact binomial interval, on a
-   * sample size reduced by the variation between filters (the method of Korn and Graubard). With
-   * one filter it describes that filter alone.
+   * sample size reduced by the variation between filters (the method of Korn and Graubard), and
+   * extended upwards for skew. With one filter it describes that filter alone.
    */
   public Interval interval(double alpha) {
-    double trials = (double) probes() / designEffect(alpha);
-    return Interval.clopperPearson(rate() * trials, trials, alpha);
+    double dispersion = dispersion();
+    double trials = (double) probes() / Math.max(1, dispersion * fewFiltersPenalty(alpha));
+    Interval interval = Interval.clopperPearson(rate() * trials, trials, alpha);
+    if (dispersion <= 1) {
+      return interval;
+    }
+    // Filters' rates have a long upper tail. A sample that misses it understates both mean and
+    // variance, so the upper end allows for one more filter as bad as the worst one seen.
+    double worstExcess = (hitsPerFilter.getMax() - hitsPerFilter.getMean()) * (1 - 1 / dispersion);
+    double highRate = Math.min(1, rate() + worstExcess / (double) probes());
+    return new Interval(
+        interval.low(), Interval.clopperPearson(highRate * trials, trials, alpha).high());
   }
 
-  /** How many probes are worth one independent trial. Never below 1. */
-  private double designEffect(double alpha) {
+  /** The variance between filters as a multiple of what chance alone gives, or 0 if unknown. */
+  private double dispersion() {
     double binomialVariance = (double) probesPerFilter * rate() * (1 - rate());
-    if (filters() < 2 || binomialVariance == 0) {
-      return 1;
-    }
-    // The variance is itself estimated, which matters when there are few filters.
-    double student =
-        new TDistribution(null, (double) (filters() - 1)).inverseCumulativeProbability(alpha / 2);
-    double normal = new NormalDistribution(null, 0, 1).inverseCumulativeProbability(alpha / 2);
-    return Math.max(
-        1, hitsPerFilter.getVariance() / binomialVariance * Math.pow(student / normal, 2));
+    return filters() < 2 || binomialVariance == 0
+        ? 0
+        : hitsPerFilter.getVariance() / binomialVariance;
+  }
+
+  /** The variance is itself estimated, which matters when there are few filters. */
+  private double fewFiltersPenalty(double alpha) {
+    double freedom = (double) Math.max(1, filters() - 1);
+    double student = new TDistribution(null, freedom).inverseCumulativeProbability(alpha / 2);
+    return Math.pow(student / new Confidence(alpha).deviations(), 2);
   }
 }
