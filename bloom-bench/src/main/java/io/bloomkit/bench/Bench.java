@@ -1,17 +1,19 @@
 package io.bloomkit.bench;
 
 import io.bloomkit.bench.command.CommandSpeed;
+import io.bloomkit.bench.lab.cli.FprCommand;
 import io.bloomkit.bench.speed.SpeedCommand;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine;
 
 /** The entry point. Whatever a subcommand throws becomes one line and exit status 2. */
 @Command(
     name = "bench",
     description = "Measures Bloom filters.",
     subcommands = {
+      FprCommand.class,
       SpeedCommand.class,
     })
 public final class Bench {

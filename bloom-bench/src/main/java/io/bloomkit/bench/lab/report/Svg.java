@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import org.apache.batik.svggen.SVGGeneratorContext;
 import org.apache.batik.svggen.SVGGraphics2D;
 import org.apache.batik.svggen.SVGGraphics2DIOException;
+import org.apache.batik.svggen.SVGIDGenerator;
 import org.jfree.chart.JFreeChart;
 import org.jsoup.helper.W3CDom;
 import org.jsoup.nodes.Document;
@@ -21,9 +22,21 @@ public final class Svg {
    * read on light and dark pages alike.
    */
   public static String of(JFreeChart chart, int width, int height) {
+    return of(chart, width, height, "");
+  }
+
+  static String of(JFreeChart chart, int width, int height, String id) {
     SVGGeneratorContext context =
         SVGGeneratorContext.createDefault(new W3CDom().fromJsoup(new Document("")));
     context.setComment(null);
+    // Several charts may share a page, where their clip paths need different names.
+    context.setIDGenerator(
+        new SVGIDGenerator() {
+          @Override
+          public String generateID(String prefix) {
+            return id + super.generateID(prefix);
+          }
+        });
     context.setPrecision(2);
     SVGGraphics2D canvas = new SVGGraphics2D(context, false);
     chart.setBackgroundPaint(Color.WHITE);
@@ -39,6 +52,9 @@ public final class Svg {
     } catch (SVGGraphics2DIOException e) {
       throw new UncheckedIOException(e);
     }
-    return text.toString();
+    // Without the document type, no reader goes looking for its definition on the network.
+    String svg = text.toString().substring(text.toString().indexOf("<svg"));
+    // XML has no way to write most control characters, which a label may hold.
+    return svg.replaceAll("[\\p{Cntrl}&&[^\\r\\n]]", " ");
   }
 }

@@ -1,0 +1,105 @@
+package io.bloomkit.bench.lab;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bloomkit.Funnel;
+import io.bloomkit.Funnels;
+import io.bloomkit.HashedFilter;
+import io.bloomkit.Shape;
+import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.counting.CountingBloomFilter;
+import io.bloomkit.internal.Cells;
+import io.bloomkit.internal.Layout;
+import io.bloomkit.internal.Sizing;
+import io.bloomkit.scalable.ScalableBloomFilter;
+import io.bloomkit.scalable.Scaling;
+import java.util.function.LongToDoubleFunction;
+
+/** One of bloomkit's filters under test. Text keys enter by their hash, as a funnel's do. */
+final class KitFilter implements LabFilter {
+  static final Funnel<CharSequence> TEXT = Funnels.stringFunnel(UTF_8);
+
+  private final HashedFilter<Long> filter;
+  private final LongToDoubleFunction model;
+  private boolean[] results = {};
+
+  private KitFilter(HashedFilter<Long> filter, LongToDoubleFunction model) {
+    this.filter = filter;
+    this.model = model;
+  }
+
+  static KitFilter standard(Shape shape, long seed) {
+    return new KitFilter(
+        StandardBloomFilter.create(Funnels.longFunnel(), shape, seed), shape::predictedFpp);
+  }
+
+  static KitFilter counting(long keys, double fpp, long seed) {
+    Layout layout = Sizing.paired(Cells.COUNTERS, keys, fpp);
+    return new KitFilter(
+        CountingBloomFilter.create(Funnels.longFunnel(), keys, fpp, seed),
+        held -> layout.rate((double) held));
+  }
+
+  static KitFilter scalable(long initialCapacity, double fpp, long seed) {
+    ScalableBloomFilter<Long> filter =
+        ScalableBloomFilter.create(
+            Funnels.longFunnel(), initialCapacity, fpp, Scaling.defaults().withSeed(seed));
+    return new KitFilter(filter, held -> filter.expectedFpp());
+  }
+
+  static long stages(LabFilter any) {
+    return any instanceof KitFilter kit && kit.filter instanceof ScalableBloomFilter<?> scalable
+        ? scalable.stageCount()
+        : 1;
+  }
+
+  static long saturatedCounters(LabFilter any) {
+    return any instanceof KitFilter kit && kit.filter instanceof CountingBloomFilter<?> counting
+        ? counting.saturatedCounters()
+        : 0;
+  }
+
+  /** Removes a run of keys from a counting filter. */
+  void remove(Keys keys, long first, long count) {
+    CountingBloomFilter<Long> counting = (CountingBloomFilter<Long>) filter;
+    keys.forEach(first, count, counting::removeLong, key -> counting.removeHash(TEXT.hash(key)));
+  }
+
+  @Override
+  public void put(String key) {
+    filter.putHash(TEXT.hash(key));
+  }
+
+  @Override
+  public boolean mightContain(String key) {
+    return filter.mightContainHash(TEXT.hash(key));
+  }
+
+  @Override
+  public void putLong(long key) {
+    filter.putLong(key);
+  }
+
+  @Override
+  public boolean mightContainLong(long key) {
+    return filter.mightContainLong(key);
+  }
+
+  @Override
+  public int countLongs(long[] keys, int length) {
+    if (results.length < length) {
+      results = new boolean[length];
+    }
+    return filter.mightContainLongs(keys, 0, length, results);
+  }
+
+  @Override
+  public long sizeInBytes() {
+    return filter.sizeInBytes();
+  }
+
+  @Override
+  public double predictedFpp(long keys) {
+    return model.applyAsDouble(keys);
+  }
+}

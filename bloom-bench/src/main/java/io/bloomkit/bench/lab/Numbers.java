@@ -1,0 +1,32 @@
+package io.bloomkit.bench.lab;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+
+/** Writes numbers alike in every locale and on every JDK. */
+public final class Numbers {
+  private Numbers() {}
+
+  /** Returns three significant digits, for people. */
+  public static String brief(double value) {
+    return digits(value, 3);
+  }
+
+  /** Returns at most this many significant digits, or nothing for NaN. */
+  public static String digits(double value, int digits) {
+    if (!Double.isFinite(value)) {
+      return Double.isNaN(value) ? "" : Double.toString(value);
+    }
+    BigDecimal rounded = new BigDecimal(value).round(new MathContext(digits)).stripTrailingZeros();
+    int exponent = rounded.precision() - rounded.scale() - 1;
+    return exponent >= -3 && exponent < 7
+        ? rounded.toPlainString()
+        : rounded.scaleByPowerOfTen(-exponent).toPlainString() + "e" + exponent;
+  }
+
+  /** Returns a whole number with thousands separators. */
+  public static String count(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+}

@@ -1,0 +1,25 @@
+package io.bloomkit.bench.lab;
+
+import io.bloomkit.stats.Confidence;
+import java.util.List;
+
+/**
+ * Everything that one run found.
+ *
+ * @param confidence the chance that all intervals are right together
+ * @param tolerance the relative error that a verdict of "holds" rules out
+ * @param notes what the run had to say about its input
+ */
+public record Results(
+    List<Row> rows, long seed, double confidence, double tolerance, List<String> notes) {
+
+  /** Returns each interval's chance of missing the true rate. */
+  public double alpha() {
+    return Confidence.overall(confidence, rows.size()).alpha();
+  }
+
+  /** Returns the rows of one experiment. */
+  public List<Row> of(Experiment experiment) {
+    return rows.stream().filter(row -> row.setting().experiment() == experiment).toList();
+  }
+}
