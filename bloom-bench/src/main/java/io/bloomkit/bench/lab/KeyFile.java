@@ -40,6 +40,9 @@ record KeyFile(List<String> keys, long duplicates) {
       throw new IOException(
           "the key file " + file + " is not " + charset + " text. Name its --encoding.", e);
     }
+    if (keys.isEmpty()) {
+      throw new IOException("the key file " + file + " holds no keys. Put one on each line.");
+    }
     return new KeyFile(List.copyOf(keys), duplicates);
   }
 }

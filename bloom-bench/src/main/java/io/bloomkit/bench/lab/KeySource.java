@@ -53,7 +53,8 @@ public final class KeySource {
    * Reads one key from each line. White space at either end, blank lines, repeats and whether
    * accents are composed do not matter.
    *
-   * @throws IOException naming the file, if it is unreadable, above 1 GiB or not in that charset
+   * @throws IOException naming the file, if it is unreadable, empty, above 1 GiB or not in that
+   *     charset
    */
   public static KeySource file(Path file, Charset charset) throws IOException {
     KeyFile content = KeyFile.read(file, charset);

@@ -104,7 +104,7 @@ class FprCommandTest {
   @Test
   void keyFile_withTooFewKeys_isRefusedByName() throws IOException {
     assertRefused(fpr(SMALL + " --n 100 --key-file", keyFile(1000, 150)), "users.txt has 150");
-    assertRefused(fpr("--key-file", keyFile(0, 1)), "users.txt has 0");
+    assertRefused(fpr("--key-file", keyFile(0, 1)), "users.txt holds no keys");
     assertRefused(
         fpr(SMALL + " --precision 0.1% --key-file", keyFile(20, 20)), "users.txt has only 20");
   }
