@@ -1,19 +1,25 @@
 package io.bloomkit.interop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.bloomkit.BloomFilter;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.Checks;
 import io.bloomkit.internal.ClassicLayout;
 import io.bloomkit.internal.Fill;
+import io.bloomkit.internal.FilterInput;
 import io.bloomkit.internal.FunnelIds;
+import io.bloomkit.internal.SerializedForm;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 
 /** Binds a funnel to another library's hashing and bits. */
-final class ForeignFilter<T> implements BloomFilter<T> {
+final class ForeignFilter<T> implements BloomFilter<T>, Serializable {
   private final Funnel<? super T> funnel;
   private final ForeignHeader header;
   private final KeyScheme scheme;
@@ -21,8 +27,9 @@ final class ForeignFilter<T> implements BloomFilter<T> {
   private final boolean intKeys;
   private final boolean longKeys;
   private final boolean byteKeys;
+  private final boolean utf8Keys;
 
-  ForeignFilter(
+  private ForeignFilter(
       Funnel<? super T> funnel, ForeignHeader header, KeyScheme scheme, ProbeTable table) {
     this.funnel = funnel;
     this.header = header;
@@ -31,6 +38,20 @@ final class ForeignFilter<T> implements BloomFilter<T> {
     this.intKeys = funnel.id().equals(FunnelIds.INT);
     this.longKeys = FunnelIds.takesLongs(funnel.id());
     this.byteKeys = funnel.id().equals(FunnelIds.BYTES);
+    this.utf8Keys = funnel.id().equals(FunnelCheck.UTF_8_STRINGS);
+  }
+
+  static <T> ForeignFilter<T> read(InputStream in, Funnel<? super T> funnel) throws IOException {
+    FilterInput input = new FilterInput(in, FilterInput.STREAM);
+    ForeignHeader header = ForeignHeader.read(input);
+    if (header == null) {
+      throw input.error(
+          "is not a filter of Guava or Spark, or its first bytes are damaged."
+              + " bloomkit's own files open with FilterFiles.read.");
+    }
+    KeyScheme scheme = header.scheme();
+    FunnelCheck.check(funnel.id(), scheme);
+    return new ForeignFilter<>(funnel, header, scheme, ProbeTable.read(input, header));
   }
 
   @Override
@@ -103,8 +124,16 @@ final class ForeignFilter<T> implements BloomFilter<T> {
     return table.contains(probes.first(), probes.step());
   }
 
+  /** The commonest keys skip the sink, whose allocation costs as much as the hash. */
   private Probes probesOf(T key) {
-    return scheme.of(Objects.requireNonNull(key, "key"), funnel);
+    Objects.requireNonNull(key, "key");
+    if (longKeys) {
+      return probesOfLong(((Number) key).longValue());
+    } else if (byteKeys || utf8Keys) {
+      byte[] bytes = byteKeys ? (byte[]) key : key.toString().getBytes(UTF_8);
+      return scheme.ofBytes(bytes, 0, bytes.length);
+    }
+    return scheme.of(key, funnel);
   }
 
   /** A long that no int equals stays a key of its own, as in bloomkit's filters. */
@@ -170,5 +199,22 @@ final class ForeignFilter<T> implements BloomFilter<T> {
   public String toString() {
     return "%s filter (m = %s, k = %s)"
         .formatted(header.format().title, header.bits(), header.probes());
+  }
+
+  private Object writeReplace() {
+    return new Serialized(this);
+  }
+
+  private static final class Serialized extends SerializedForm<Funnel<?>> {
+    private static final long serialVersionUID = 1;
+
+    Serialized(ForeignFilter<?> filter) {
+      super(filter.funnel, filter::writeTo);
+    }
+
+    @Override
+    protected Object read(InputStream in, Funnel<?> funnel) throws IOException {
+      return ForeignFilter.read(in, funnel);
+    }
   }
 }

@@ -26,9 +26,10 @@ public final class ForeignFilters {
    * Reads exactly one filter, and leaves the stream open. Memory is allocated as the data arrives.
    *
    * <p>The result answers as the original does, takes more keys, and writes the same format back.
-   * It is thread-safe, and when threads race to put the same key, at most one of them gets true.
-   * The file does not record a capacity, so {@code isOverCapacity} takes the largest one for which
-   * the writer would have chosen this size and number of probes.
+   * It is thread-safe, and when threads race to put the same key, at most one of them gets true. It
+   * is serializable if its funnel is. The file does not record a capacity, so {@code
+   * isOverCapacity} takes the largest one for which the writer would have chosen this size and
+   * number of probes.
    *
    * @param funnel for Guava, one that puts what the original funnel put: fields are joined with
    *     nothing between them, as Guava joins them. For Spark, one that puts a single whole number,
@@ -43,17 +44,7 @@ public final class ForeignFilters {
    */
   public static <T> BloomFilter<T> readFrom(InputStream in, Funnel<? super T> funnel)
       throws IOException {
-    Objects.requireNonNull(funnel, "funnel");
-    FilterInput input = new FilterInput(in, FilterInput.STREAM);
-    ForeignHeader header = ForeignHeader.read(input);
-    if (header == null) {
-      throw input.error(
-          "is not a filter of Guava or Spark, or its first bytes are damaged."
-              + " bloomkit's own files open with FilterFiles.read.");
-    }
-    KeyScheme scheme = header.scheme();
-    FunnelCheck.check(funnel.id(), scheme);
-    return new ForeignFilter<>(funnel, header, scheme, ProbeTable.read(input, header));
+    return ForeignFilter.read(in, Objects.requireNonNull(funnel, "funnel"));
   }
 
   /**

@@ -5,6 +5,8 @@ import java.util.Set;
 
 /** Refuses the built-in funnels that would miss keys which a file holds. */
 final class FunnelCheck {
+  static final String UTF_8_STRINGS = FunnelIds.STRING_PREFIX + "UTF-8";
+
   private static final Set<String> NORMALISING =
       Set.of(FunnelIds.TEXT, FunnelIds.CASELESS, FunnelIds.HEX);
 
@@ -26,7 +28,6 @@ final class FunnelCheck {
     return id.equals(FunnelIds.CHARS)
         || id.equals(FunnelIds.UUID)
         || id.startsWith(FunnelIds.SEQUENCE_PREFIX)
-        || (id.startsWith(FunnelIds.STRING_PREFIX)
-            && !id.equals(FunnelIds.STRING_PREFIX + "UTF-8"));
+        || (id.startsWith(FunnelIds.STRING_PREFIX) && !id.equals(UTF_8_STRINGS));
   }
 }

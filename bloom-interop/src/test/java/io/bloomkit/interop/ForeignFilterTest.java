@@ -93,6 +93,16 @@ class ForeignFilterTest {
     assertEquals(Long.MAX_VALUE, full.approximateElementCount());
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void javaSerializationKeepsTheFormatAndTheFunnel(Format format) throws Exception {
+    BloomFilter<Long> filter = empty(format, longFunnel());
+    filter.put(7L);
+    BloomFilter<?> copy = (BloomFilter<?>) Stored.deserialize(Stored.serialize(filter));
+    assertArrayEquals(Stored.bytes(filter), Stored.bytes(copy));
+    assertTrue(copy.mightContainLong(7));
+  }
+
   @Test
   void countIsGuavasOwn() throws IOException {
     com.google.common.hash.BloomFilter<Long> guava =

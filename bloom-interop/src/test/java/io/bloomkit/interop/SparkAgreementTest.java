@@ -25,6 +25,7 @@ class SparkAgreementTest {
   void numbersOfEveryWidthAgree(@ForAll("trials") Trial trial) throws IOException {
     compare(trial, Funnels.longFunnel(), Random::nextLong);
     compare(trial, Funnels.integerFunnel(), Random::nextInt);
+    compare(trial, Funnels.named("custom", Funnels.integerFunnel()), Random::nextInt);
     Funnel<Short> shorts = (key, into) -> into.putShort(key);
     compare(trial, shorts, random -> (short) random.nextInt());
     Funnel<Byte> bytes = (key, into) -> into.putByte(key);
@@ -35,6 +36,7 @@ class SparkAgreementTest {
   void textAndBytesAgree(@ForAll("trials") Trial trial) throws IOException {
     compare(trial, Funnels.stringFunnel(UTF_8), Trial::text);
     compare(trial, Funnels.byteArrayFunnel(), Trial::bytes);
+    compare(trial, Funnels.named("custom", Funnels.stringFunnel(UTF_8)), Trial::text);
     Funnel<byte[]> buffers = (key, into) -> into.putBytes(ByteBuffer.wrap(key));
     compare(trial, buffers, Trial::bytes);
   }
