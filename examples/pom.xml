@@ -87,6 +87,9 @@
         <configuration>
           <!-- The examples write into their working folder. -->
           <workingDirectory>${project.build.directory}</workingDirectory>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>
@@ -98,6 +101,14 @@
       <id>integration</id>
       <properties>
         <examples.leftOut>nothing</examples.leftOut>
+        <!-- What Spark needs of the options that spark-submit would pass. -->
+        <test.jvmArgs>
+          -Xmx2g
+          --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+          --add-opens=java.base/java.nio=ALL-UNNAMED
+          --add-opens=java.base/java.util=ALL-UNNAMED
+          --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+        </test.jvmArgs>
       </properties>
       <dependencies>
         <dependency>
@@ -131,7 +142,10 @@
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
                   <workingDirectory>${project.build.directory}</workingDirectory>
-                  <commandlineArgs>-cp %classpath io.bloomkit.examples.${example}</commandlineArgs>
+                  <commandlineArgs>${test.jvmArgs} -cp %classpath io.bloomkit.examples.${example}</commandlineArgs>
+                  <environmentVariables>
+                    <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                  </environmentVariables>
                 </configuration>
               </execution>
             </executions>

@@ -6,8 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -58,14 +60,16 @@ final class Snippets {
   /** Returns the output, or fails with a stack trace that points into the page. */
   static String run(Program program, Path folder) throws IOException, InterruptedException {
     Path log = folder.resolve(program.className + ".log");
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    // Spark needs the packages that are open to this JVM.
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(option -> option.startsWith("--add-opens="))
+        .forEach(command::add);
+    command.addAll(List.of("-ea", "-XX:TieredStopAtLevel=1"));
+    command.addAll(List.of("-cp", folder + File.pathSeparator + CLASS_PATH, program.className));
     Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-ea",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                folder + File.pathSeparator + CLASS_PATH,
-                program.className)
+        new ProcessBuilder(command)
             .directory(Files.createDirectory(folder.resolve(program.className)).toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
