@@ -3,10 +3,10 @@ package io.bloomkit.bench;
 import io.bloomkit.bench.command.CommandSpeed;
 import io.bloomkit.bench.lab.cli.FprCommand;
 import io.bloomkit.bench.speed.SpeedCommand;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine;
 
 /** The entry point. Whatever a subcommand throws becomes one line and exit status 2. */
 @Command(
@@ -15,6 +15,7 @@ import picocli.CommandLine;
     subcommands = {
       FprCommand.class,
       SpeedCommand.class,
+      CommandSpeed.class,
     })
 public final class Bench {
   private static final int ERROR = 2;

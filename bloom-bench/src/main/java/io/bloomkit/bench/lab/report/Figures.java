@@ -117,9 +117,9 @@ final class Figures {
     return new Figure(
         "Rate against k",
         plot,
-        "Too few positions tell keys apart badly, and too many fill the filter. The dashed lines are "
+        "Too few positions tell keys apart badly, and too many fill the filter. Across a range of k, the dashed lines are "
             + FORMULA
-            + ", and an arrow marks its best k.",
+            + ", and an arrow marks the best k if it was run.",
         shown);
   }
 
