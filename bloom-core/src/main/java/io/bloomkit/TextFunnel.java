@@ -14,6 +14,9 @@ enum TextFunnel implements Funnel<CharSequence> {
   CASELESS(FunnelIds.CASELESS),
   HEX(FunnelIds.HEX);
 
+  /** What each char met so far folds to, if to one char, or 0. Racing threads write the same. */
+  private static final char[] FOLDED = new char[Character.MAX_VALUE + 1];
+
   private final String id;
 
   TextFunnel(String id) {
@@ -87,16 +90,31 @@ enum TextFunnel implements Funnel<CharSequence> {
     };
   }
 
-  /** Lower, upper, lower: the first step joins capital sharp s to the small, the second to "SS". */
+  /** One code point at a time, so that a final sigma is like any other. */
   private static String foldCase(String text) {
-    StringBuilder folded = new StringBuilder(text.length());
-    // One code point at a time, so that a final sigma is like any other.
-    Normalizer.normalize(text, Normalizer.Form.NFD)
-        .codePoints()
-        .map(Character::toLowerCase)
-        .flatMap(c -> Character.toString(c).toUpperCase(Locale.ROOT).codePoints())
-        .map(Character::toLowerCase)
-        .forEachOrdered(folded::appendCodePoint);
+    String decomposed = Normalizer.normalize(text, Normalizer.Form.NFD);
+    StringBuilder folded = new StringBuilder(decomposed.length());
+    for (int i = 0; i < decomposed.length(); ) {
+      int c = decomposed.codePointAt(i);
+      i += Character.charCount(c);
+      char known = c < FOLDED.length ? FOLDED[c] : 0;
+      if (known != 0) {
+        folded.append(known);
+      } else if (appendFolded(folded, c) == 1 && c < FOLDED.length) {
+        FOLDED[c] = folded.charAt(folded.length() - 1);
+      }
+    }
     return folded.toString();
+  }
+
+  /**
+   * Lower, upper, lower: the first step joins capital sharp s to the small, the second to "SS".
+   * Returns the number of chars appended.
+   */
+  private static int appendFolded(StringBuilder folded, int codePoint) {
+    int start = folded.length();
+    String upper = Character.toString(Character.toLowerCase(codePoint)).toUpperCase(Locale.ROOT);
+    upper.codePoints().forEachOrdered(c -> folded.appendCodePoint(Character.toLowerCase(c)));
+    return folded.length() - start;
   }
 }
