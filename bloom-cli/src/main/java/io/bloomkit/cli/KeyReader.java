@@ -5,9 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bloomkit.cli.KeyType.BadKey;
 import io.bloomkit.cli.KeyType.NotText;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /**
  * Splits an input into lines and parses them. It passes on a batch after every read, so nothing is
@@ -15,10 +12,6 @@ import java.nio.ByteOrder;
  */
 final class KeyReader {
   static final int MAX_LINE_BYTES = 1 << 20;
-
-  private static final long EACH_BYTE = 0x0101010101010101L;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final String name;
   private final Decoding input;
@@ -68,7 +61,9 @@ final class KeyReader {
   /** Takes the lines that end in [from, to), and returns where the unfinished one starts. */
   private int takeLines(int from, int to) {
     int start = 0;
-    for (int i = nextUnusual(from, to); i < to; i = nextUnusual(i + 1, to)) {
+    for (int i = Ascii.nextUnusual(buffer, from, to);
+        i < to;
+        i = Ascii.nextUnusual(buffer, i + 1, to)) {
       if (buffer[i] == '\n') {
         if (!(afterReturn && i == start)) {
           int returns = i > start && buffer[i - 1] == '\r' ? 1 : 0;
@@ -88,18 +83,6 @@ final class KeyReader {
       }
     }
     return start;
-  }
-
-  /** Finds the next control or non-ASCII byte, eight bytes at a time. Gives to or more for none. */
-  private int nextUnusual(int from, int to) {
-    for (int i = from; i < to; i += Long.BYTES) {
-      long word = (long) WORDS.get(buffer, i);
-      long marks = (word | (word - ' ' * EACH_BYTE)) & (EACH_BYTE << 7);
-      if (marks != 0) {
-        return i + (Long.numberOfTrailingZeros(marks) >>> 3);
-      }
-    }
-    return to;
   }
 
   private void takeLine(int start, int end) {

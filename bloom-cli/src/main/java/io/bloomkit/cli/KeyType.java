@@ -201,6 +201,6 @@ record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser<T> par
 
   private static BadKey notA(String form) {
     return new BadKey(
-        "is not " + form + ". Correct it or, if the keys are text, use a filter with --keys text");
+        "is not " + form + ". Correct or remove it; for text, use a filter with --keys text");
   }
 }

@@ -7,7 +7,8 @@ interface LineCoder {
   /**
    * Adds a line of the batch's buffer to the batch, unless it is blank.
    *
-   * @param plain whether the line is known to be ASCII without control characters
+   * @param plain whether the line is known to be ASCII without control characters, in a buffer with
+   *     room for {@link Ascii} to read past it
    * @throws KeyType.BadKey if the line is not a key
    */
   void add(KeyBatch batch, int start, int end, boolean plain);

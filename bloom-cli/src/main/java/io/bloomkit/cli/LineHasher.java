@@ -2,12 +2,12 @@ package io.bloomkit.cli;
 
 import io.bloomkit.internal.FunnelIds;
 import io.bloomkit.internal.Hashes;
-import java.util.HexFormat;
 
 /*
- * Making a String of each line costs more than all the rest of a build. So the usual line, plain
- * ASCII with no space at either end, is hashed where it lies. Whatever is in doubt, errors included,
- * goes through the key type's parser and funnel, and a property test holds the two ways equal.
+ * Making a String of each line costs more than all the rest of a build. So the usual line, which is
+ * in normal form and has no space at either end, is hashed where it lies. Whatever is in doubt,
+ * errors included, goes through the key type's parser and funnel, and a property test holds the two
+ * ways equal.
  */
 
 /** Gives each line the hash of its key. */
@@ -47,10 +47,34 @@ final class LineHasher implements LineCoder {
   @Override
   public void add(KeyBatch batch, int start, int end, boolean plain) {
     byte[] bytes = batch.bytes();
-    boolean usual = plain && start < end && bytes[start] != ' ' && bytes[end - 1] != ' ';
+    boolean usual =
+        start < end
+            && bytes[start] != ' '
+            && bytes[end - 1] != ' '
+            && (plain || (shortcut == Shortcut.BYTES && isComposedText(bytes, start, end)));
     if (!usual || !addInPlace(batch, start, end)) {
       general.add(batch, start, end, plain);
     }
+  }
+
+  /**
+   * Whether there is only printable ASCII, U+00C0 to U+02FF and Cyrillic, which NFC leaves alone.
+   */
+  private static boolean isComposedText(byte[] utf8, int start, int end) {
+    int i = start;
+    while (i < end) {
+      if (utf8[i] >= ' ') {
+        i++;
+      } else {
+        int lead = utf8[i] & 0xff;
+        boolean known = (lead >= 0xc3 && lead <= 0xcb) || lead == 0xd0 || lead == 0xd1;
+        if (!known || i + 1 == end || (utf8[i + 1] & 0xc0) != 0x80) {
+          return false;
+        }
+        i += 2;
+      }
+    }
+    return true;
   }
 
   private boolean addInPlace(KeyBatch batch, int start, int end) {
@@ -71,10 +95,8 @@ final class LineHasher implements LineCoder {
       return false;
     }
     byte[] bytes = batch.bytes();
-    for (int i = 0; i < length; i++) {
-      int c = bytes[start + i];
-      // No branch, which the mix of digits and letters in a digest would mispredict.
-      lowered[i] = (byte) (c | ((((c - 'Z' - 1) & ~(c - 'A')) >>> 31) << 5));
+    for (int i = 0; i < length; i += Long.BYTES) {
+      Ascii.setWord(lowered, i, Ascii.toLowerCase(Ascii.word(bytes, start + i)));
     }
     batch.add(Hashes.ofBytes(lowered, 0, length), start, end);
     return true;
@@ -82,10 +104,7 @@ final class LineHasher implements LineCoder {
 
   private boolean addDigest(KeyBatch batch, int start, int end) {
     byte[] bytes = batch.bytes();
-    int colon = start;
-    while (colon < end && HexFormat.isHexDigit(bytes[colon])) {
-      colon++;
-    }
+    int colon = Math.min(end, Ascii.nextNonHex(bytes, start, end));
     boolean valid = colon == end || (bytes[colon] == ':' && number(bytes, colon + 1, end) >= 0);
     return valid && colon > start && addLowered(batch, start, colon - start, end);
   }

@@ -12,6 +12,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
 
 class LineHasherTest {
   @Provide
@@ -24,7 +25,9 @@ class LineHasherTest {
             Arbitraries.strings().numeric().ofMinLength(17).ofMaxLength(21),
             Arbitraries.strings().withChars("-+019 ").ofMaxLength(4),
             Arbitraries.longs().map(String::valueOf),
-            Arbitraries.strings().withChars("aZ1 \t\r\0éÉß\u0301\u00a0\u200b").ofMaxLength(12));
+            Arbitraries.strings()
+                .withChars("aZ1 \t\r\0éÉßиЙ\u0306\u0301\u00a0\u200b")
+                .ofMaxLength(12));
     return line.list().ofMaxSize(3).map(lines -> String.join("\n", lines));
   }
 
@@ -33,6 +36,26 @@ class LineHasherTest {
     for (String name : List.of("text", "caseless", "exact", "long", "hex", "int", "string")) {
       KeyType<?> type = KeyType.named(name);
       assertEquals(outcome(input, parsing(type)), outcome(input, new LineHasher(type)), name);
+    }
+  }
+
+  @Test
+  void everyTwoByteSequence_agreesWithTheTextFunnel() {
+    LineCoder general = parsing(KeyType.TEXT);
+    LineCoder fast = new LineHasher(KeyType.TEXT);
+    for (int pair = 0xc000; pair < 0xe000; pair++) {
+      byte[] line = {'e', (byte) (pair >> 8), (byte) pair};
+      assertEquals(hashOrError(general, line), hashOrError(fast, line));
+    }
+  }
+
+  private static Object hashOrError(LineCoder coder, byte[] line) {
+    KeyBatch batch = new KeyBatch(line, 1);
+    try {
+      coder.add(batch, 0, line.length, false);
+      return batch.codes()[0];
+    } catch (KeyType.BadKey e) {
+      return e.getMessage();
     }
   }
 
