@@ -8,10 +8,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
 import io.bloomkit.BloomFilter;
+import io.bloomkit.testing.ChildJvm;
 import io.bloomkit.testing.Stored;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -107,6 +109,34 @@ class ForeignFilesTest {
     long before = thread.getCurrentThreadAllocatedBytes();
     assertRefused("truncated", () -> Originals.open(of512Mebibytes, longFunnel()));
     assertTrue(thread.getCurrentThreadAllocatedBytes() - before < 4 << 20);
+  }
+
+  @Test
+  void runningOutOfHeapHalfwayIsAnIoException() throws Exception {
+    String output = ChildJvm.run(FillsTheHeap.class, "-Xmx16m");
+    assertTrue(output.contains("raise -Xmx"), output);
+  }
+
+  /** Reads a filter that passes the check of its size, since it is exactly as large as the heap. */
+  static final class FillsTheHeap {
+    public static void main(String[] args) {
+      int words = (int) (Runtime.getRuntime().maxMemory() / Long.BYTES);
+      InputStream header =
+          new ByteArrayInputStream(new ForeignHeader(Format.GUAVA_64, 3, 0, words).toBytes());
+      @SuppressWarnings("InputStreamSlowMultibyteRead") // It gives only a few megabytes.
+      InputStream zeros =
+          new InputStream() {
+            @Override
+            public int read() {
+              return 0;
+            }
+          };
+      try {
+        ForeignFilters.readFrom(new SequenceInputStream(header, zeros), longFunnel());
+      } catch (IOException e) {
+        System.out.println(e.getMessage());
+      }
+    }
   }
 
   private static void assertRefused(String cause, Executable call) {
