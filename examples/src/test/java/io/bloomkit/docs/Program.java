@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import javax.tools.SimpleJavaFileObject;
 
 /**
@@ -19,16 +18,16 @@ final class Program extends SimpleJavaFileObject {
   private static final String IMPORTS =
       """
       import static java.nio.charset.StandardCharsets.*;
+      import io.bloomkit.*;
+      import io.bloomkit.counting.*;
+      import io.bloomkit.interop.*;
+      import io.bloomkit.redis.*;
+      import io.bloomkit.scalable.*;
       import java.io.*;
       import java.nio.file.*;
       import java.util.*;
       import java.util.function.*;
-      """
-          + Stream.of("", ".counting", ".scalable", ".interop", ".redis")
-              .map(suffix -> "io.bloomkit" + suffix)
-              .filter(name -> ClassLoader.getSystemResource(name.replace('.', '/')) != null)
-              .map(name -> "import " + name + ".*;")
-              .collect(joining());
+      """;
 
   final Page page;
   final String className;
