@@ -20,7 +20,7 @@ final class KeyBatch {
   /** The keys of one pipeline: enough to hide the round trip. */
   static final int CAPACITY = 8192;
 
-  /** Keeps a call below Lua's 8,000 arguments, and other clients' wait below a millisecond. */
+  /** Keeps the wait of the server's other clients at about a millisecond. */
   private static final int SLOTS_PER_CALL = 1024;
 
   private final Operation operation;

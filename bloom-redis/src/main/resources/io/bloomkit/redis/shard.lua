@@ -54,20 +54,28 @@ local verb, slotType, wasEmpty = 'SET', 'u1', 0
 if operation == 'increment' then
   verb, slotType, wasEmpty = 'INCRBY', 'u4', 1
 end
-local writes, n = {}, 0
-for i = 4, #argv do
-  writes[n + 1] = verb
-  writes[n + 2] = slotType
-  writes[n + 3] = argv[i]
-  writes[n + 4] = '1'
-  n = n + 4
+-- One short list of arguments serves group after group, which is faster than building a long one.
+local last = #argv
+local group = math.min(last - 3, width * math.ceil(48 / width))
+local writes = {'OVERFLOW', 'SAT'}
+for i = 3, 4 * group, 4 do
+  writes[i] = verb
+  writes[i + 1] = slotType
+  writes[i + 2] = ''
+  writes[i + 3] = '1'
 end
-local slots = call('BITFIELD', shard, 'OVERFLOW', 'SAT', unpack(writes))
-for first = 1, #slots, width do
-  for i = first, first + width - 1 do
-    if slots[i] == wasEmpty then
-      tally = tally + 1
-      break
+for before = 3, last - 1, group do
+  local count = math.min(group, last - before)
+  for i = 1, count do
+    writes[4 * i + 1] = argv[before + i]
+  end
+  local slots = call('BITFIELD', shard, unpack(writes, 1, 4 * count + 2))
+  for first = 1, count, width do
+    for i = first, first + width - 1 do
+      if slots[i] == wasEmpty then
+        tally = tally + 1
+        break
+      end
     end
   end
 end
