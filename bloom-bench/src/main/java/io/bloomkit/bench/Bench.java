@@ -2,6 +2,7 @@ package io.bloomkit.bench;
 
 import io.bloomkit.bench.command.CommandSpeed;
 import io.bloomkit.bench.lab.cli.FprCommand;
+import io.bloomkit.bench.redis.RedisSpeed;
 import io.bloomkit.bench.speed.SpeedCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,6 +16,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       FprCommand.class,
       SpeedCommand.class,
+      RedisSpeed.class,
       CommandSpeed.class,
     })
 public final class Bench {
