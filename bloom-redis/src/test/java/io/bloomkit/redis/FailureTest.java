@@ -149,14 +149,17 @@ class FailureTest extends ServerFixture {
 
   @Test
   void frozenServerEndsReadsAndLongWrites() throws Exception {
-    fill(redis.create("f", longFunnel(), KEYS, 1e-13), KEYS);
-    try (RedisFilters reader = RedisFilters.connect(server.uri(), Duration.ofSeconds(1));
-        RedisFilters writer = RedisFilters.connect(server.uri(), Duration.ofSeconds(1))) {
-      BloomFilter<Long> read = reader.open("f", longFunnel());
-      BloomFilter<Long> written = writer.open("f", longFunnel());
+    Duration timeout = Duration.ofSeconds(1);
+    try (RedisFilters reader = RedisFilters.connect(server.uri(), timeout);
+        Transport writer = new Transport(Connections.toServer(server.uri(), timeout))) {
+      BloomFilter<Long> filter = reader.create("f", longFunnel(), KEYS, 0.01);
+      byte[] key = {'k'};
+      writer.run(Call.of(Protocol.Command.STRLEN, key));
       server.freeze();
-      assertError(SharedFilterException.class, "did not answer", () -> read.mightContain(1L));
-      assertError(SharedFilterException.class, "did not answer", () -> fill(written, 100_000));
+      assertError(SharedFilterException.class, "did not answer", () -> filter.mightContain(1L));
+      // More than any socket buffers, so that the write itself blocks.
+      List<Call> bulk = List.of(Call.of(Protocol.Command.SET, key).add(new byte[64 << 20]));
+      assertError(SharedFilterException.class, "did not answer", () -> writer.runBulky(bulk));
     }
   }
 
