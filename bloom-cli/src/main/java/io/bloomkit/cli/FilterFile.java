@@ -70,10 +70,19 @@ record FilterFile(Path path, FilterInfo info) {
         "%s is a read-only snapshot. Change the counting filter that it was taken from.", path);
   }
 
-  /** Refuses a changed copy of this filter that no longer keeps its rate. */
+  /**
+   * Refuses a changed copy of this filter that no longer keeps its rate. A filter does not record
+   * its count, and a fill to exactly the capacity must pass, so the estimate is allowed its noise.
+   * At 1% that is a quarter of the root of the count; isOverCapacity alone allows twice the root.
+   */
   void checkCapacity(BloomQuery<?> changed, String subject) {
-    if (changed.isOverCapacity()) {
-      long keys = changed.approximateElementCount();
+    if (info.variant() == FilterInfo.Variant.SCALABLE) {
+      return;
+    }
+    long keys = changed.approximateElementCount();
+    boolean pastNoise =
+        (double) (keys - info.expectedKeys()) > Math.sqrt((double) info.expectedKeys());
+    if ((pastNoise && changed.expectedFpp() > info.fpp()) || changed.isOverCapacity()) {
       throw new Failure(
           "%s would hold %s, but is sized for %s: its rate would be %s, not %s. Nothing was"
               + " written. Build again from the keys with a larger --expected, or from all of them"

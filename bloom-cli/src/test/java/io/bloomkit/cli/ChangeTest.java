@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonObject;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.Funnel;
@@ -37,6 +38,20 @@ class ChangeTest extends CommandTestBase {
     build(keys(0, 10_000), "--variant", variant).ok();
     assertRefusedHarmlessly(
         () -> pipe(keys(10_000, 10_500), "add", filter), "10,000", "--expected", "scalable");
+  }
+
+  @Test
+  void add_oneKeyAtATime_stopsWithinTheRootOfTheCapacity() {
+    build(keys(0, 400)).ok();
+    int next = 400;
+    while (bloom("add", filter, "key" + next).status() == 0) {
+      next++;
+      JsonObject info = info(filter);
+      assertTrue(
+          info.get("approximateKeys").getAsLong() <= 420
+              || info.get("currentFpp").getAsDouble() <= 0.01);
+    }
+    bloom("add", filter, "key" + next).refused("sized for 400");
   }
 
   @Test
