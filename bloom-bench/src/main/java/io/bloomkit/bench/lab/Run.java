@@ -119,7 +119,8 @@ final class Run {
     double probes =
         plans.stream().mapToDouble(plan -> plan.filters() * (double) plan.probesPerFilter()).sum();
     String forecast =
-        "%s makes %s probes and would take roughly %s. To shorten it, raise --p, --precision or --tolerance, or lower --n."
+        ("%s makes %s probes and would take roughly %s."
+                + " To shorten it, raise --p, --precision or --tolerance, or lower --n.")
             .formatted(what, Numbers.digits(probes, 2), duration(seconds));
     if (seconds > MAX_SECONDS) {
       throw new IllegalArgumentException(forecast + " The limit is a week.");

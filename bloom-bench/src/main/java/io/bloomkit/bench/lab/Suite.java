@@ -210,7 +210,8 @@ final class Suite {
       double textbook = Theory.classicRate((double) m / (double) n, k);
       if (textbook < Lab.MIN_RATE) {
         throw new IllegalArgumentException(
-            "n=%s m=%s k=%s has a rate below %s, too low to measure. Lower --m, --bits-per-key or --k."
+            ("n=%s m=%s k=%s has a rate below %s, too low to measure."
+                    + " Lower --m, --bits-per-key or --k.")
                 .formatted(n, m, k, Numbers.brief(Lab.MIN_RATE)));
       }
       String name = CLASSIC.name();
@@ -267,7 +268,8 @@ final class Suite {
       long needed = 2 * setting.firstProbe();
       if (needed > source.size()) {
         throw new IllegalArgumentException(
-            "%s has %s distinct keys, but %s needs %s, half of them as probes. Lower --n, or give more keys."
+            ("%s has %s distinct keys, but %s needs %s, half of them as probes."
+                    + " Lower --n, or give more keys.")
                 .formatted(
                     source.name(), Numbers.count(source.size()), point, Numbers.count(needed)));
       }

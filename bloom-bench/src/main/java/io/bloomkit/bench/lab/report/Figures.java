@@ -117,7 +117,8 @@ final class Figures {
     return new Figure(
         "Rate against k",
         plot,
-        "Too few positions tell keys apart badly, and too many fill the filter. Across a range of k, the dashed lines are "
+        "Too few positions tell keys apart badly, and too many fill the filter."
+            + " Across a range of k, the dashed lines are "
             + FORMULA
             + ", and an arrow marks the best k if it was run.",
         shown);
@@ -236,8 +237,8 @@ final class Figures {
     return new Figure(
         heading(Experiment.HASH),
         withRequested(plot, rows),
-        "The standard filter with each hash in place of its own. A hash above the dashed line is bad"
-            + " for those keys.",
+        "The standard filter with each hash in place of its own. A hash above the dashed line is"
+            + " bad for those keys.",
         rows);
   }
 

@@ -106,11 +106,13 @@ public final class Report {
   }
 
   private static String method(Results results) {
-    return ("Seed %s. Each point is the mean of many independent filters, and its error bar includes"
-            + " the variation between them. The intervals are corrected for the number of points, %s,"
-            + " so that all are right together with %s%% confidence. A claim is violated if its"
-            + " interval rules it out or a key was lost. It holds if the interval rules out an error"
-            + " above %s%%, and is otherwise inconclusive.")
+    return """
+    Seed %s. Each point is the mean of many independent filters, and its error bar includes the
+    variation between them. The intervals are corrected for the number of points, %s, so that all
+    are right together with %s%% confidence. A claim is violated if its interval rules it out or a
+    key was lost. It holds if the interval rules out an error above %s%%, and is otherwise
+    inconclusive. The violations under a plot are each subject's worst.
+    """
         .formatted(
             results.seed(),
             results.rows().size(),
