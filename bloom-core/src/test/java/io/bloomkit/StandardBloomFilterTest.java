@@ -3,6 +3,7 @@ package io.bloomkit;
 import static io.bloomkit.Funnels.longFunnel;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.internal.Cells;
@@ -13,9 +14,12 @@ import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.Rates;
 import io.bloomkit.testing.Significance;
 import io.bloomkit.testing.Stored;
+import io.bloomkit.testing.Threads;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -135,12 +139,55 @@ class StandardBloomFilterTest extends FixedSizeContract {
   }
 
   @Example
+  void longBatchesKeepEarlierKeysAndLeaveNothingForTheNextFilter() {
+    for (double fpp : new double[] {1e-6, 0.01, 1e-3}) {
+      long[] keys = new SplittableRandom(Double.hashCode(fpp)).longs(20_000).toArray();
+      StandardBloomFilter<Long> loop = BloomFilter.create(longFunnel(), keys.length, fpp);
+      StandardBloomFilter<Long> batched = loop.copy();
+      LongStream.of(keys).forEach(loop::putLong);
+      batched.putLongs(keys, 0, keys.length / 2);
+      batched.putLongs(keys, keys.length / 2, keys.length / 2);
+      assertArrayEquals(Stored.bytes(loop), Stored.bytes(batched));
+    }
+  }
+
+  @Example
+  void longBatchesRacingWithSinglePutsLoseNoBit() throws Exception {
+    long[] keys = LongStream.range(0, 3000).toArray();
+    StandardBloomFilter<Long> expected = BloomFilter.create(longFunnel(), keys.length, 0.01);
+    StandardBloomFilter<Long> raced = expected.copy();
+    LongStream.of(keys).forEach(expected::putLong);
+    for (int round = 0; round < 300; round++) {
+      raced.clear();
+      Threads.race(
+          3,
+          thread -> {
+            if (thread == 0) {
+              LongStream.of(keys).limit(1000).forEach(raced::putLong);
+            } else {
+              raced.putLongs(keys, thread * 1000, 1000);
+            }
+          });
+      assertArrayEquals(Stored.bytes(expected), Stored.bytes(raced));
+    }
+  }
+
+  @Example
+  void longBatchKeepsTheKeysBeforeANullOne() {
+    List<Long> keys = new ArrayList<>(LongStream.range(0, 1000).boxed().toList());
+    keys.add(null);
+    StandardBloomFilter<Long> filter = BloomFilter.create(longFunnel(), keys.size(), 1e-6);
+    assertThrows(NullPointerException.class, () -> filter.putEach(keys));
+    assertEquals(1000, filter.mightContainEach(keys.subList(0, 1000), new boolean[1000]));
+  }
+
+  @Example
   void moreGoldenFilesPinEveryMaskTableAndSegments() throws IOException {
     assertPinned("one-slot.bloom", Shape.of(Golden.KEYS * 5L, 0.5), 0);
     assertPinned("two-slots.bloom", Shape.of(10_000, 0.1), -7);
     assertPinned("three-lines.bloom", Shape.of(Golden.KEYS * 5L, 1e-6), 1);
     assertPinned("classic.bloom", Shape.classic(Golden.KEYS, 0.01), 0);
-    BloomFilter<String> segmented = BloomFilter.create(Golden.FUNNEL, 1_000_000, 1e-6);
+    BloomFilter<String> segmented = BloomFilter.create(Golden.FUNNEL, 1_000_000, 1e-5);
     Golden.fill(segmented);
     Golden.assertPinned(getClass(), "segmented.bloom.gz", segmented);
   }

@@ -1,5 +1,6 @@
 package io.bloomkit.internal;
 
+import java.util.Collection;
 import java.util.Objects;
 
 /** Turns every way of putting a key into a put of its hash. */
@@ -54,6 +55,7 @@ public abstract class AbstractFilter<T> extends AbstractView<T> {
     Objects.checkFromIndexSize(offset, length, values.length);
     int tally = 0;
     try (Batch batch = Batch.borrow()) {
+      batch.total = length;
       for (int done = 0; done < length; ) {
         int count = stage(values, offset + done, length - done, hashed, batch);
         tally += update.apply(this, batch, count);
@@ -66,6 +68,7 @@ public abstract class AbstractFilter<T> extends AbstractView<T> {
   protected final long updateEach(Iterable<? extends T> keys, Update<T> update) {
     long tally = 0;
     try (Batch batch = Batch.borrow()) {
+      batch.total = keys instanceof Collection<?> all ? all.size() : 0;
       int count = 0;
       try {
         for (T key : keys) {

@@ -35,6 +35,11 @@ public final class Batch implements AutoCloseable {
   final int[] pending = new int[CAPACITY];
   final int[] answered = new int[CAPACITY];
 
+  /** The number of keys in the whole call, or 0 if it is unknown. */
+  int total;
+
+  final Draft draft = new Draft();
+
   /** Receives what prefetching loads, so that the compiler keeps the loads. */
   long sink;
 
@@ -45,8 +50,11 @@ public final class Batch implements AutoCloseable {
     return pooled != null ? pooled : new Batch();
   }
 
+  /** Completes any drafted puts, and returns the batch to the pool. */
   @Override
   public void close() {
+    draft.merge();
+    total = 0;
     POOL.setRelease(slot(), this);
   }
 

@@ -19,14 +19,14 @@ public final class BitTable extends HeapTable {
   }
 
   @Override
-  protected long occupied(int word) {
-    return get(word);
+  protected long lacking(int word, long mask) {
+    return mask & ~get(word);
   }
 
   @Override
   protected void findLacking(PairedLayout paired, int line, long[] hashes, long[] out, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = lacking(paired, hashes[i] * multiplier, line);
+      out[i] = lackingInLine(paired, hashes[i] * multiplier, line);
     }
   }
 
@@ -45,10 +45,10 @@ public final class BitTable extends HeapTable {
     long choice = PairedLayout.choice(spread, line);
     int second = PairedLayout.secondWord(first, choice);
     long firstMask = paired.firstMask(choice);
-    long secondMask = paired.secondMask(choice);
+    long secondMask = paired.secondMask(choice, line);
     long firstSeen = get(first);
     long secondSeen = get(second);
-    if ((secondMask & ~secondSeen) == 0) {
+    if (!paired.isPair(line) || (secondMask & ~secondSeen) == 0) {
       return setBits(first, firstMask);
     }
     // Writing bits that are there already is cheaper than a branch that guesses wrong.
@@ -60,14 +60,15 @@ public final class BitTable extends HeapTable {
   }
 
   private boolean putLines(PairedLayout paired, long spread) {
-    int deciding = firstLackingLine(paired, spread, 0);
-    if (deciding == paired.lines()) {
-      return false;
+    if (lackingInLine(paired, spread, 0) == 0) {
+      return firstLackingLine(paired, spread, 1) < paired.lines() && putProbes(spread);
     }
-    for (int line = deciding + 1; line < paired.lines(); line++) {
+    // Outside the loop, the line is a constant, and half the arithmetic folds away.
+    putLine(paired, spread, 1);
+    for (int line = 2; line < paired.lines(); line++) {
       putLine(paired, spread, line);
     }
-    return putLine(paired, spread, deciding);
+    return putLine(paired, spread, 0);
   }
 
   private boolean putProbes(long spread) {
@@ -92,15 +93,17 @@ public final class BitTable extends HeapTable {
   /** Puts the first {@code count} hashes. */
   public void putAll(Batch batch, int count) {
     VarHandle.acquireFence();
-    prefetch(batch, count);
     long[] hashes = batch.hashes;
-    if (layout instanceof PairedLayout paired) {
-      for (int line = 0; line < paired.lines(); line++) {
-        putLineOfAll(paired, line, hashes, count);
-      }
-    } else {
+    if (!(layout instanceof PairedLayout paired)) {
       for (int i = 0; i < count; i++) {
         put(hashes[i]);
+      }
+    } else if (Draft.suits(paired, batch.total)) {
+      batch.draft.putAll(this, paired, hashes, count);
+    } else {
+      prefetch(batch, count);
+      for (int line = 0; line < paired.lines(); line++) {
+        putLineOfAll(paired, line, hashes, count);
       }
     }
   }
@@ -112,7 +115,7 @@ public final class BitTable extends HeapTable {
   }
 
   /** Returns whether this call changed the word. */
-  private boolean setBits(int word, long mask) {
+  boolean setBits(int word, long mask) {
     while (true) {
       long seen = get(word);
       if ((mask & ~seen) == 0) {

@@ -1,7 +1,10 @@
 package io.bloomkit.internal;
 
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** A read-only table over stored bytes, cut into chunks because a buffer ends at 2 GiB. */
 final class BufferTable extends Table {
@@ -9,11 +12,15 @@ final class BufferTable extends Table {
   private static final int CHUNK_WORDS = 1 << CHUNK_SHIFT;
   static final int CHUNK_BYTES = CHUNK_WORDS * Long.BYTES;
 
+  /** Unlike getLong, this is no virtual call, whatever kinds of buffer are live. */
+  private static final VarHandle WORD =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private final Cells cells;
   private final ByteBuffer[] chunks;
   private final ByteBuffer firstChunk;
 
-  /** Takes little-endian chunks that start at index 0; all but the last hold CHUNK_BYTES. */
+  /** Takes chunks that start at index 0; all but the last hold CHUNK_BYTES. */
   BufferTable(Cells cells, Layout layout, long multiplier, ByteBuffer[] chunks) {
     super(layout, multiplier);
     this.cells = cells;
@@ -23,17 +30,19 @@ final class BufferTable extends Table {
 
   private long get(int word) {
     return word < CHUNK_WORDS
-        ? firstChunk.getLong(word * Long.BYTES)
-        : chunks[word >>> CHUNK_SHIFT].getLong((word & (CHUNK_WORDS - 1)) * Long.BYTES);
+        ? (long) WORD.get(firstChunk, word * Long.BYTES)
+        : (long) WORD.get(chunks[word >>> CHUNK_SHIFT], (word & (CHUNK_WORDS - 1)) * Long.BYTES);
   }
 
   @Override
-  protected long occupied(int word) {
-    return cells == Cells.BITS ? get(word) : occupiedCounters(word);
+  protected long lacking(int word, long mask) {
+    return cells == Cells.BITS ? mask & ~get(word) : lackingCounters(word, mask);
   }
 
-  private long occupiedCounters(int word) {
-    return cells == Cells.FLAGS ? Cells.flags(get(word >>> 2), word) : Cells.nonZero(get(word));
+  private long lackingCounters(int word, long mask) {
+    return cells == Cells.FLAGS
+        ? Cells.lackingFlags(get(word >>> 2), word, mask)
+        : Cells.borrows(get(word), mask);
   }
 
   @Override
@@ -49,7 +58,7 @@ final class BufferTable extends Table {
   @Override
   protected void findLacking(PairedLayout paired, int line, long[] hashes, long[] out, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = lacking(paired, hashes[i] * multiplier, line);
+      out[i] = lackingInLine(paired, hashes[i] * multiplier, line);
     }
   }
 

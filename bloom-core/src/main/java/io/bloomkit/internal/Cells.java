@@ -12,6 +12,8 @@ public enum Cells {
   /** The lowest bit of every nibble, which stands for its counter in masks. */
   public static final long COUNTER_ONES = 0x1111111111111111L;
 
+  public static final long COUNTER_HIGH_BITS = COUNTER_ONES << 3;
+
   private final int slotsPerWord;
 
   Cells(int slotsPerWord) {
@@ -32,9 +34,14 @@ public enum Cells {
     return (pairs | (pairs >>> 1)) & COUNTER_ONES;
   }
 
-  /** Returns the mask of counter word {@code index}, given the stored word that holds its flags. */
-  static long flags(long stored, int index) {
-    return (stored >>> (index & 3)) & COUNTER_ONES;
+  /** Returns zero unless lowering the counters of a mask would borrow: that is, one is zero. */
+  public static long borrows(long counters, long mask) {
+    return (counters - mask) & ~counters & COUNTER_HIGH_BITS;
+  }
+
+  /** Returns zero if a stored word flags all of a mask's counters in counter word {@code index}. */
+  static long lackingFlags(long stored, int index, long mask) {
+    return mask & ~(stored >>> (index & 3));
   }
 
   /** Returns how many slots of a stored word are in use. */

@@ -18,8 +18,8 @@ public final class FlagTable extends HeapTable {
   }
 
   @Override
-  protected long occupied(int word) {
-    return Cells.flags(get(word >>> 2), word);
+  protected long lacking(int word, long mask) {
+    return Cells.lackingFlags(get(word >>> 2), word, mask);
   }
 
   @Override
@@ -33,7 +33,7 @@ public final class FlagTable extends HeapTable {
   @Override
   protected void findLacking(PairedLayout paired, int line, long[] hashes, long[] out, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = lacking(paired, hashes[i] * multiplier, line);
+      out[i] = lackingInLine(paired, hashes[i] * multiplier, line);
     }
   }
 }

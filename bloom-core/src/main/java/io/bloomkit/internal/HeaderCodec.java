@@ -52,8 +52,8 @@ final class HeaderCodec {
     ByteBuffer variable = section(variableBytes(id.length, header.parts().size())).put(id);
     for (Header.Part part : header.parts()) {
       if (part.layout() instanceof PairedLayout paired) {
-        variable.put((byte) PAIRED).put((byte) paired.weight()).putShort((short) paired.lines());
-        variable.putInt(paired.segments()).putLong(paired.segmentWords());
+        variable.put((byte) PAIRED).put((byte) paired.weight()).putShort((short) paired.probes());
+        variable.putInt(paired.segments()).putLong(paired.segmentWords(0));
       } else {
         variable.put((byte) CLASSIC).put((byte) 1).putShort((short) part.layout().probes());
         variable.putInt(1).putLong(part.layout().slots());
@@ -128,13 +128,13 @@ final class HeaderCodec {
   private static Layout layout(ByteBuffer bytes, Kind kind) {
     int type = bytes.get();
     int weight = bytes.get();
-    int visits = bytes.getShort();
+    int probes = bytes.getShort();
     int segments = bytes.getInt();
     long size = bytes.getLong();
     if (type == PAIRED) {
-      return new PairedLayout(kind.cells().slotsPerWord(), weight, visits, segments, size);
+      return new PairedLayout(kind.cells().slotsPerWord(), weight, probes, segments, size);
     } else if (type == CLASSIC && kind == Kind.STANDARD) {
-      return new ClassicLayout(size, visits);
+      return new ClassicLayout(size, probes);
     }
     throw new IllegalArgumentException("a " + kind.description + " has no layout " + type);
   }

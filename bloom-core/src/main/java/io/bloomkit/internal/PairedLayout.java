@@ -5,15 +5,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The default layout. A key visits a few 64-byte cache lines, about one for two decades of rate,
- * and in each sets one mask in a word of either half.
+ * and in each sets one mask in a word of either half. With an odd number of probes, the last visit
+ * sets only its first word: each word spared is an atomic write spared.
  *
- * <p>The table has one partition per visit, so a key's words are always distinct. Every partition
- * is cut into the same number of segments and a key stays in one segment number throughout, so that
- * a table can be spread over servers. Segments are too large to affect the rate.
+ * <p>The table has one partition per visit, so a key's words are always distinct, and that of an
+ * odd last visit is half as large, so that all fill alike. Every partition is cut into the same
+ * number of segments and a key stays in one segment number throughout, so that a table can be
+ * spread over servers. Segments are too large to affect the rate.
  */
 public final class PairedLayout implements Layout {
   public static final int LINE_WORDS = 8;
-  public static final int MAX_LINES = 32;
+  static final int MIN_PROBES = 2;
+  static final int MAX_PROBES = 64;
 
   private static final int MAX_SEGMENT_WORDS = 1 << 16;
 
@@ -27,39 +30,59 @@ public final class PairedLayout implements Layout {
 
   private final Masks masks;
   private final long[] maskTable;
+  private final int probes;
   private final int lines;
+  private final int pairs;
   private final int segments;
   private final int segmentWords;
   private final long partitionWords;
 
   /** Refuses figures that describe no valid table, since they may come from a file. */
-  public PairedLayout(int slotsPerWord, int weight, int lines, long segments, long segmentWords) {
+  public PairedLayout(int slotsPerWord, int weight, int probes, long segments, long segmentWords) {
     Checks.inRange("slots per mask", weight, 1, Masks.maxWeight(slotsPerWord));
-    Checks.inRange("lines per key", lines, 1, MAX_LINES);
+    Checks.inRange("probes per key", probes, MIN_PROBES, MAX_PROBES);
     Checks.inRange("words per segment", segmentWords, LINE_WORDS, MAX_SEGMENT_WORDS);
-    Checks.inRange("segments", segments, 1, MAX_WORDS / (lines * segmentWords));
-    if (segmentWords % LINE_WORDS != 0) {
+    Checks.inRange("segments", segments, 1, MAX_WORDS / (probes * segmentWords / 2));
+    if (segmentWords % unitWords(probes) != 0) {
       throw new IllegalArgumentException(segmentWords + " words are not whole cache lines");
     }
     this.masks = Masks.of(slotsPerWord, weight);
     this.maskTable = masks.table;
-    this.lines = lines;
+    this.probes = probes;
+    this.lines = (probes + 1) / 2;
+    this.pairs = probes / 2;
     this.segments = (int) segments;
     this.segmentWords = (int) segmentWords;
     this.partitionWords = segments * segmentWords;
   }
 
-  /** Cuts partitions of about this many lines into equal segments, rounding up or down. */
-  static PairedLayout segmented(Masks masks, int lines, long partitionLines, boolean roundUp) {
-    long segments = (partitionLines * LINE_WORDS - 1) / MAX_SEGMENT_WORDS + 1;
-    long segmentLines = (partitionLines + (roundUp ? segments - 1 : 0)) / segments;
+  /** Segments grow by this many words, so that a halved one is whole lines too. */
+  private static int unitWords(int probes) {
+    return LINE_WORDS << (probes % 2);
+  }
+
+  /** Returns how many times the smallest table with these probes fits into this many words. */
+  static long unitsWithin(long words, int probes) {
+    return words / (probes * unitWords(probes) / 2);
+  }
+
+  /** Cuts a table of about this many units into equal segments, rounding up or down. */
+  static PairedLayout segmented(Masks masks, int probes, long units, boolean roundUp) {
+    long segments = (units * unitWords(probes) - 1) / MAX_SEGMENT_WORDS + 1;
+    long segmentUnits = (units + (roundUp ? segments - 1 : 0)) / segments;
     return new PairedLayout(
-        masks.slotsPerWord, masks.weight, lines, segments, segmentLines * LINE_WORDS);
+        masks.slotsPerWord, masks.weight, probes, segments, segmentUnits * unitWords(probes));
   }
 
   /** The number of cache lines that a key visits. */
   public int lines() {
     return lines;
+  }
+
+  /** Whether a visit sets a second word, as all but an odd last one do. */
+  public boolean isPair(int line) {
+    // The first test is redundant, but lets the JIT drop the second on the hottest path.
+    return line == 0 || line < pairs;
   }
 
   public int weight() {
@@ -70,8 +93,14 @@ public final class PairedLayout implements Layout {
     return segments;
   }
 
-  public int segmentWords() {
-    return segmentWords;
+  /** The size of each segment in the partition of one visit. */
+  public int segmentWords(int line) {
+    return isPair(line) ? segmentWords : segmentWords >> 1;
+  }
+
+  /** The first word of one segment in the partition of one visit. */
+  public int segmentStart(int line, int segment) {
+    return line * (int) partitionWords + segment * segmentWords(line);
   }
 
   /** The segment number that holds all of a key's words. */
@@ -84,8 +113,8 @@ public final class PairedLayout implements Layout {
     if (line == 0) {
       return (int) Hashes.reduce(spread, partitionWords);
     }
-    int segmentStart = (line * segments + segment(spread)) * segmentWords;
-    return segmentStart + (int) Hashes.reduce(spread * STEP_POWERS[2 * line], segmentWords);
+    return segmentStart(line, segment(spread))
+        + (int) Hashes.reduce(spread * STEP_POWERS[2 * line], segmentWords(line));
   }
 
   /** The bits that choose a key's second word and both its masks in one line. */
@@ -102,25 +131,26 @@ public final class PairedLayout implements Layout {
     return maskTable[(int) (choice >>> 53)];
   }
 
-  public long secondMask(long choice) {
-    return maskTable[(int) (choice >>> 42) & (Masks.COUNT - 1)];
+  /** Is empty unless the visit is a pair. */
+  public long secondMask(long choice, int line) {
+    return isPair(line) ? maskTable[(int) (choice >>> 42) & (Masks.COUNT - 1)] : 0;
   }
 
   @Override
   public int word(long spread, int probe) {
-    int first = firstWord(spread, probe / 2);
-    return probe % 2 == 0 ? first : secondWord(first, choice(spread, probe / 2));
+    int first = firstWord(spread, probe >> 1);
+    return (probe & 1) == 0 ? first : secondWord(first, choice(spread, probe >> 1));
   }
 
   @Override
   public long mask(long spread, int probe) {
-    long choice = choice(spread, probe / 2);
-    return probe % 2 == 0 ? firstMask(choice) : secondMask(choice);
+    long choice = choice(spread, probe >> 1);
+    return (probe & 1) == 0 ? firstMask(choice) : secondMask(choice, probe >> 1);
   }
 
   @Override
   public int words() {
-    return (int) (lines * partitionWords);
+    return (int) (probes * partitionWords / 2);
   }
 
   @Override
@@ -130,17 +160,24 @@ public final class PairedLayout implements Layout {
 
   @Override
   public int slotsPerKey() {
-    return probes() * masks.weight;
+    return probes * masks.weight;
   }
 
   @Override
   public int probes() {
-    return 2 * lines;
+    return probes;
   }
 
   @Override
   public double probeRate(double keys) {
-    return StrictMath.pow(lineRate(masks, partitionWords / LINE_WORDS, keys), lines);
+    return probeRate(masks, probes, partitionWords / unitWords(probes), keys);
+  }
+
+  /** As {@link #probeRate(double)}, for a table of this many units. */
+  static double probeRate(Masks masks, int probes, long units, double keys) {
+    double partitionWords = (double) units * unitWords(probes);
+    double pairs = StrictMath.pow(pairRate(masks, partitionWords / LINE_WORDS, keys), probes >> 1);
+    return probes % 2 == 0 ? pairs : pairs * wordRate(masks, partitionWords / 2, keys);
   }
 
   /**
@@ -148,16 +185,27 @@ public final class PairedLayout implements Layout {
    * exclusion it is a signed sum of the chances that t slots of one mask and u of the other are all
    * missed by every key. Nothing is assumed about the load, so it holds for a single line too.
    */
-  static double lineRate(Masks masks, long partitionLines, double keys) {
+  private static double pairRate(Masks masks, double partitionLines, double keys) {
     int[] subsets = INCLUSION_EXCLUSION[masks.weight];
     double rate = 0;
     for (int t = 1; t < subsets.length; t++) {
       for (int u = 0; u <= t; u++) {
         double missesBoth = (1 - masks.touchChance[t] / 4) * (1 - masks.touchChance[u] / 4);
-        double logMiss = StrictMath.log1p((missesBoth - 1) / (double) partitionLines);
+        double logMiss = StrictMath.log1p((missesBoth - 1) / partitionLines);
         // The signs sum to zero, so expm1 can drop the ones and keep the digits.
         rate += (t == u ? 1 : 2) * subsets[t] * subsets[u] * StrictMath.expm1(keys * logMiss);
       }
+    }
+    return Math.min(1, Math.max(0, rate));
+  }
+
+  /** As {@link #pairRate}, for one mask. */
+  private static double wordRate(Masks masks, double partitionWords, double keys) {
+    int[] subsets = INCLUSION_EXCLUSION[masks.weight];
+    double rate = 0;
+    for (int t = 1; t < subsets.length; t++) {
+      double logMiss = StrictMath.log1p(-masks.touchChance[t] / partitionWords);
+      rate += subsets[t] * StrictMath.expm1(keys * logMiss);
     }
     return Math.min(1, Math.max(0, rate));
   }
@@ -168,7 +216,7 @@ public final class PairedLayout implements Layout {
   }
 
   private static long[] stepPowers() {
-    long[] powers = new long[2 * MAX_LINES];
+    long[] powers = new long[MAX_PROBES];
     powers[0] = 1;
     for (int i = 1; i < powers.length; i++) {
       powers[i] = powers[i - 1] * STEP;
@@ -180,18 +228,18 @@ public final class PairedLayout implements Layout {
   public boolean equals(@Nullable Object other) {
     return other instanceof PairedLayout that
         && masks == that.masks
-        && lines == that.lines
+        && probes == that.probes
         && segments == that.segments
         && segmentWords == that.segmentWords;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(masks.weight, lines, segments, segmentWords);
+    return Objects.hash(masks.weight, probes, segments, segmentWords);
   }
 
   @Override
   public String toString() {
-    return "paired (" + probes() + " x " + masks.weight + " of " + slots() + " slots)";
+    return "paired (" + probes + " x " + masks.weight + " of " + slots() + " slots)";
   }
 }

@@ -1,8 +1,11 @@
 package io.bloomkit.internal;
 
 import static io.bloomkit.internal.PairedLayout.LINE_WORDS;
+import static io.bloomkit.internal.PairedLayout.MAX_PROBES;
+import static io.bloomkit.internal.PairedLayout.MIN_PROBES;
 
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +14,7 @@ public final class Sizing {
   /** Aiming 1.5% under the request costs 0.3% of memory and covers the model's roundings. */
   private static final double AIM = 0.985;
 
-  /** Fewer lines per key are faster, and are preferred up to this multiple of textbook memory. */
+  /** Fewer words per key are faster, and are preferred up to this multiple of textbook memory. */
   private static final double MEMORY_ALLOWANCE = 1.098;
 
   /** Small filters may take 128 bytes more, or rounding to whole lines would make them slow. */
@@ -20,7 +23,7 @@ public final class Sizing {
   private static final int SMALL_SLACK_WORDS = 16;
 
   /** Leaves room to round up to equal segments. */
-  private static final long MAX_TABLE_LINES = (Layout.MAX_WORDS - (1 << 19)) / LINE_WORDS;
+  private static final long MAX_TABLE_WORDS = Layout.MAX_WORDS - (1 << 19);
 
   private static final double LN2 = StrictMath.log(2);
 
@@ -70,22 +73,38 @@ public final class Sizing {
     double allowedWords =
         MEMORY_ALLOWANCE * textbookSlots(keys, fpp) / slotsPerWord
             + (keys < SMALL_KEYS ? SMALL_SLACK_WORDS : 0);
-    // Even the lightest masks set two slots a line, and more than -log2(p) slots never help.
-    int maxLines = Math.min(PairedLayout.MAX_LINES, (int) (-StrictMath.log(target) / LN2 / 2) + 1);
-    PairedLayout best = null;
-    for (int lines = 1; lines <= maxLines; lines++) {
-      double lineTarget = StrictMath.pow(target, 1.0 / lines);
-      for (int weight = Masks.maxWeight(slotsPerWord); weight >= 1; weight--) {
-        Masks masks = Masks.of(slotsPerWord, weight);
-        LongPredicate enough = n -> PairedLayout.lineRate(masks, n, (double) keys) <= lineTarget;
-        long tableLines = best == null ? MAX_TABLE_LINES : best.words() / LINE_WORDS - 1;
-        long most = Math.min(tableLines, MAX_TABLE_LINES) / lines;
-        if (most >= 1 && enough.test(most)) {
-          best = PairedLayout.segmented(masks, lines, smallest(1, most, enough), true);
-        }
+    // More than -log2(p) slots never help.
+    int mostProbes = Math.min(MAX_PROBES, MIN_PROBES + (int) (-StrictMath.log(target) / LN2));
+    long allowed = Math.min((long) allowedWords, MAX_TABLE_WORDS);
+    for (int probes = MIN_PROBES; probes <= mostProbes; probes++) {
+      PairedLayout fit = smallestWithin(allowed, slotsPerWord, probes, keys, target);
+      if (fit != null) {
+        return fit;
       }
-      if (best != null && best.words() <= allowedWords) {
-        break;
+    }
+    PairedLayout smallest = null;
+    for (int probes = MIN_PROBES; probes <= mostProbes; probes++) {
+      long words = smallest == null ? MAX_TABLE_WORDS : smallest.words() - 1;
+      PairedLayout fit = smallestWithin(words, slotsPerWord, probes, keys, target);
+      smallest = fit == null ? smallest : fit;
+    }
+    return smallest;
+  }
+
+  /**
+   * Returns the smallest layout with these probes that meets the target, if any is small enough.
+   */
+  private static @Nullable PairedLayout smallestWithin(
+      long words, int slotsPerWord, int probes, long keys, double target) {
+    PairedLayout best = null;
+    long most = PairedLayout.unitsWithin(words, probes);
+    for (int weight = Masks.maxWeight(slotsPerWord); weight >= 1 && most >= 1; weight--) {
+      Masks masks = Masks.of(slotsPerWord, weight);
+      LongPredicate enough = n -> PairedLayout.probeRate(masks, probes, n, (double) keys) <= target;
+      if (enough.test(most)) {
+        long units = smallest(1, most, enough);
+        best = PairedLayout.segmented(masks, probes, units, true);
+        most = units - 1;
       }
     }
     return best;
@@ -94,22 +113,22 @@ public final class Sizing {
   /** Returns the paired bit layout of at most {@code bytes} that has the lowest rate. */
   public static PairedLayout pairedWithin(long keys, long bytes) {
     Checks.keyCount("expectedKeys", keys);
-    long lineBytes = LINE_WORDS * Long.BYTES;
-    Checks.inRange("the size in bytes", bytes, lineBytes, MAX_TABLE_LINES * lineBytes);
-    long tableLines = bytes / lineBytes;
-    PairedLayout best = PairedLayout.segmented(Masks.of(Long.SIZE, 1), 1, tableLines, false);
-    for (int lines = 1; lines <= Math.min(PairedLayout.MAX_LINES, tableLines); lines++) {
-      for (int weight = 1; weight <= Masks.MAX_WEIGHT; weight++) {
+    Checks.inRange(
+        "the size in bytes", bytes, LINE_WORDS * Long.BYTES, MAX_TABLE_WORDS * Long.BYTES);
+    PairedLayout best = null;
+    for (int probes = MIN_PROBES; probes <= MAX_PROBES; probes++) {
+      long units = PairedLayout.unitsWithin(bytes / Long.BYTES, probes);
+      for (int weight = 1; weight <= Masks.MAX_WEIGHT && units >= 1; weight++) {
         PairedLayout layout =
-            PairedLayout.segmented(Masks.of(Long.SIZE, weight), lines, tableLines / lines, false);
-        // A further line is slower, so it must earn its place.
-        double handicap = lines > best.lines() ? 1.05 : 1;
-        if (handicap * layout.rate((double) keys) < best.rate((double) keys)) {
+            PairedLayout.segmented(Masks.of(Long.SIZE, weight), probes, units, false);
+        // A further word is slower, so it must earn its place.
+        double handicap = best != null && probes > best.probes() ? 1.05 : 1;
+        if (best == null || handicap * layout.rate((double) keys) < best.rate((double) keys)) {
           best = layout;
         }
       }
     }
-    return best;
+    return Objects.requireNonNull(best);
   }
 
   /** Returns the textbook k, and the textbook m raised just far enough for the rate to hold. */

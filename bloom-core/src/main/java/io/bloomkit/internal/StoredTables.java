@@ -1,7 +1,5 @@
 package io.bloomkit.internal;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -63,7 +61,7 @@ public record StoredTables(Header header, List<Table> tables, long lastStageKeys
       long left = (long) header.storedWords(part) * Long.BYTES;
       ByteBuffer[] chunks = new ByteBuffer[(int) ((left - 1) / BufferTable.CHUNK_BYTES + 1)];
       for (int i = 0; i < chunks.length; i++) {
-        chunks[i] = slicer.next((int) Math.min(left, BufferTable.CHUNK_BYTES)).order(LITTLE_ENDIAN);
+        chunks[i] = slicer.next((int) Math.min(left, BufferTable.CHUNK_BYTES));
         left -= BufferTable.CHUNK_BYTES;
         if (verify) {
           in.sum(chunks[i]);

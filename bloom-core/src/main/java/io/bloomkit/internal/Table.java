@@ -19,15 +19,15 @@ public abstract class Table {
     this.multiplier = multiplier;
   }
 
-  /** Returns the mask of the slots in use in one word of the layout. */
-  protected abstract long occupied(int word);
+  /** Returns zero if all slots of a mask are in use in one word of the layout. */
+  protected abstract long lacking(int word, long mask);
 
   /** Loads the given words in a bare loop and returns anything that depends on them all. */
   protected abstract long load(int[] words, int count);
 
   /**
-   * Sets {@code out[i]} to {@link #lacking} of {@code hashes[i]}. Each final subclass has its own
-   * copy of this one-line loop, because only there can the JIT inline {@link #occupied} when
+   * Sets {@code out[i]} to {@link #lackingInLine} of {@code hashes[i]}. Each final subclass has its
+   * own copy of this one-line loop, because only there can the JIT inline {@link #lacking} when
    * several kinds of table are live.
    */
   protected abstract void findLacking(
@@ -48,11 +48,13 @@ public abstract class Table {
   }
 
   /** Returns zero if all of a key's slots in one line are in use. */
-  protected final long lacking(PairedLayout paired, long spread, int line) {
+  protected final long lackingInLine(PairedLayout paired, long spread, int line) {
     int first = paired.firstWord(spread, line);
     long choice = PairedLayout.choice(spread, line);
-    return (paired.firstMask(choice) & ~occupied(first))
-        | (paired.secondMask(choice) & ~occupied(PairedLayout.secondWord(first, choice)));
+    long lacking = lacking(first, paired.firstMask(choice));
+    return paired.isPair(line)
+        ? lacking | lacking(PairedLayout.secondWord(first, choice), paired.secondMask(choice, line))
+        : lacking;
   }
 
   public final boolean contains(long hash) {
@@ -60,8 +62,11 @@ public abstract class Table {
     VarHandle.acquireFence();
     long spread = hash * multiplier;
     if (layout instanceof PairedLayout paired) {
-      return lacking(paired, spread, 0) == 0
-          && (paired.lines() == 1 || firstLackingLine(paired, spread, 1) == paired.lines());
+      long lacking = lackingInLine(paired, spread, 0);
+      // With one line the answer needs no branch, which at 50% hits would often guess wrong.
+      return paired.lines() == 1
+          ? lacking == 0
+          : lacking == 0 && firstLackingLine(paired, spread, 1) == paired.lines();
     }
     return firstLackingProbe(spread) == layout.probes();
   }
@@ -69,7 +74,7 @@ public abstract class Table {
   /** Returns the number of lines if none lacks a slot. */
   protected final int firstLackingLine(PairedLayout paired, long spread, int from) {
     int line = from;
-    while (line < paired.lines() && lacking(paired, spread, line) == 0) {
+    while (line < paired.lines() && lackingInLine(paired, spread, line) == 0) {
       line++;
     }
     return line;
@@ -79,7 +84,7 @@ public abstract class Table {
   protected final int firstLackingProbe(long spread) {
     int probe = 0;
     while (probe < layout.probes()
-        && (layout.mask(spread, probe) & ~occupied(layout.word(spread, probe))) == 0) {
+        && lacking(layout.word(spread, probe), layout.mask(spread, probe)) == 0) {
       probe++;
     }
     return probe;

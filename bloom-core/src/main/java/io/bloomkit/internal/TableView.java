@@ -2,6 +2,7 @@ package io.bloomkit.internal;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A read-only filter of any kind. */
 public abstract class TableView<T> extends AbstractView<T> {
@@ -10,21 +11,25 @@ public abstract class TableView<T> extends AbstractView<T> {
   private final Table newest;
   private final long lastStageKeys;
 
+  /** The table of the commonest view, a mapped file of one table, which skips the loop. */
+  private final @Nullable BufferTable onlyBuffer;
+
   protected TableView(StoredTables stored) {
     super(stored.header().funnelId());
     this.header = stored.header();
     this.tables = stored.tables().toArray(new Table[0]);
     this.newest = tables[tables.length - 1];
+    this.onlyBuffer = tables.length == 1 && newest instanceof BufferTable buffer ? buffer : null;
     this.lastStageKeys = stored.lastStageKeys();
   }
 
   @Override
   public boolean mightContainHash(long hash) {
-    return contains(newest, hash) || (tables.length > 1 && inOlderTables(hash));
+    return onlyBuffer != null ? onlyBuffer.contains(hash) : inAnyTable(hash);
   }
 
-  private boolean inOlderTables(long hash) {
-    for (int i = tables.length - 2; i >= 0; i--) {
+  private boolean inAnyTable(long hash) {
+    for (int i = tables.length - 1; i >= 0; i--) {
       if (contains(tables[i], hash)) {
         return true;
       }

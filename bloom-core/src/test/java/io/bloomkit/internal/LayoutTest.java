@@ -13,7 +13,7 @@ import net.jqwik.api.Property;
 import org.apache.commons.math3.stat.inference.ChiSquareTest;
 
 class LayoutTest {
-  private static final PairedLayout HUGE = Sizing.paired(Cells.BITS, 4_000_000_000L, 1e-6);
+  private static final PairedLayout HUGE = Sizing.paired(Cells.BITS, 4_000_000_000L, 1e-5);
 
   @Example
   void wordsSpreadEvenlyFarPastTwoToThe32Bits() {
@@ -60,8 +60,23 @@ class LayoutTest {
     int[] words = IntStream.range(0, HUGE.probes()).map(i -> HUGE.word(spread, i)).toArray();
     assertEquals(words.length, Arrays.stream(words).distinct().count());
     for (int probe = 0; probe < words.length; probe++) {
-      assertEquals(
-          probe / 2 * HUGE.segments() + HUGE.segment(spread), words[probe] / HUGE.segmentWords());
+      int inSegment = words[probe] - HUGE.segmentStart(probe / 2, HUGE.segment(spread));
+      assertTrue(inSegment >= 0 && inSegment < HUGE.segmentWords(probe / 2));
+    }
+  }
+
+  @Example
+  void segmentsTileTheTableWithOddAndEvenProbes() {
+    for (int probes = 2; probes <= 5; probes++) {
+      PairedLayout layout = new PairedLayout(64, 3, probes, 3, 48);
+      int next = 0;
+      for (int line = 0; line < layout.lines(); line++) {
+        for (int segment = 0; segment < layout.segments(); segment++) {
+          assertEquals(next, layout.segmentStart(line, segment));
+          next += layout.segmentWords(line);
+        }
+      }
+      assertEquals(layout.words(), next);
     }
   }
 

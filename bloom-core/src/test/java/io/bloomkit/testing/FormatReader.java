@@ -25,16 +25,16 @@ public final class FormatReader {
     for (int t = 0; t < tables; t++) {
       int at = 64 + idLength + 24 * t;
       int weight = file.get(at + 1);
-      int visits = file.getShort(at + 2);
+      int probes = file.getShort(at + 2);
       int segments = file.getInt(at + 4);
       long size = file.getLong(at + 8);
       long x = hash * (mix(file.getLong(8) + (t + 1) * G) | 1);
       if (file.get(at) == 2) {
-        return classic(body, x, visits, size);
-      } else if (paired(body, x, weight, visits, segments, size)) {
+        return classic(body, x, probes, size);
+      } else if (paired(body, x, weight, probes, segments, size)) {
         return true;
       }
-      body += (int) (8L * visits * segments * size);
+      body += (int) (4L * probes * segments * size);
     }
     return false;
   }
@@ -48,17 +48,19 @@ public final class FormatReader {
     return true;
   }
 
-  private boolean paired(int body, long x, int weight, int lines, int segments, long size) {
+  private boolean paired(int body, long x, int weight, int probes, int segments, long size) {
     long a = x;
-    for (int j = 0; j < lines; j++) {
+    for (int j = 0; 2 * j < probes; j++) {
       long b = a * C;
+      boolean pair = 2 * j + 1 < probes;
+      long width = pair ? size : size / 2;
       long first =
           j == 0
               ? reduce(x, segments * size)
-              : ((long) j * segments + reduce(x, segments)) * size + reduce(a, size);
+              : j * size * segments + reduce(x, segments) * width + reduce(a, width);
       long second = first ^ (4 + (b >>> 40) % 4);
       if (!covers(body, first, weight, b >>> 53)
-          || !covers(body, second, weight, (b >>> 42) % 2048)) {
+          || (pair && !covers(body, second, weight, (b >>> 42) % 2048))) {
         return false;
       }
       a = b * C;

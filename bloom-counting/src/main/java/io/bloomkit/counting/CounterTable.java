@@ -1,5 +1,6 @@
 package io.bloomkit.counting;
 
+import static io.bloomkit.internal.Cells.COUNTER_HIGH_BITS;
 import static io.bloomkit.internal.Cells.COUNTER_ONES;
 
 import io.bloomkit.internal.Cells;
@@ -21,8 +22,6 @@ import java.lang.invoke.VarHandle;
 final class CounterTable extends HeapTable {
   static final int STUCK = 15;
 
-  private static final long HIGH_BITS = COUNTER_ONES << 3;
-
   private final PairedLayout paired;
 
   CounterTable(PairedLayout layout, long multiplier, long[] array) {
@@ -31,14 +30,14 @@ final class CounterTable extends HeapTable {
   }
 
   @Override
-  protected long occupied(int word) {
-    return Cells.nonZero(get(word));
+  protected long lacking(int word, long mask) {
+    return Cells.borrows(get(word), mask);
   }
 
   @Override
   protected void findLacking(PairedLayout paired, int line, long[] hashes, long[] out, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = lacking(paired, hashes[i] * multiplier, line);
+      out[i] = lackingInLine(paired, hashes[i] * multiplier, line);
     }
   }
 
@@ -46,24 +45,36 @@ final class CounterTable extends HeapTable {
   boolean put(long hash) {
     VarHandle.acquireFence();
     long spread = hash * multiplier;
-    // Reading the last line now overlaps its cache miss with the first line's.
-    long wasZero = lacking(paired, spread, paired.lines() - 1);
-    for (int line = 0; line < paired.lines(); line++) {
-      int first = paired.firstWord(spread, line);
-      long choice = PairedLayout.choice(spread, line);
-      wasZero |= increment(first, paired.firstMask(choice));
-      wasZero |= increment(PairedLayout.secondWord(first, choice), paired.secondMask(choice));
+    // Outside the loop, the line is a constant, and half the arithmetic folds away.
+    long wasZero = putLine(spread, 0);
+    if (paired.lines() > 1) {
+      wasZero |= putLine(spread, 1);
+      for (int line = 2; line < paired.lines(); line++) {
+        wasZero |= putLine(spread, line);
+      }
     }
     return wasZero != 0;
   }
 
-  /** Returns the mask of those counters that were zero. */
+  private long putLine(long spread, int line) {
+    int first = paired.firstWord(spread, line);
+    long choice = PairedLayout.choice(spread, line);
+    long firstMask = paired.firstMask(choice);
+    if (!paired.isPair(line)) {
+      return increment(first, firstMask);
+    }
+    long secondMask = paired.secondMask(choice, line);
+    return increment(first, firstMask)
+        | increment(PairedLayout.secondWord(first, choice), secondMask);
+  }
+
+  /** Returns zero unless one of the counters was zero. */
   private long increment(int word, long mask) {
     long seen;
     do {
       seen = get(word);
-    } while (!compareAndSet(word, seen, seen + (mask & ~stuck(seen))));
-    return mask & ~Cells.nonZero(seen);
+    } while (!compareAndSet(word, seen, seen + movable(seen, mask)));
+    return Cells.borrows(seen, mask);
   }
 
   /**
@@ -76,29 +87,46 @@ final class CounterTable extends HeapTable {
   boolean remove(long hash) {
     VarHandle.acquireFence();
     long spread = hash * multiplier;
-    long zeros = 0;
-    long soleProbes = 0;
-    for (int line = 0; line < paired.lines(); line++) {
-      int first = paired.firstWord(spread, line);
-      long choice = PairedLayout.choice(spread, line);
-      long firstSeen = get(first);
-      long secondSeen = get(PairedLayout.secondWord(first, choice));
-      long firstMask = paired.firstMask(choice);
-      long secondMask = paired.secondMask(choice);
-      zeros |= (firstMask & ~Cells.nonZero(firstSeen)) | (secondMask & ~Cells.nonZero(secondSeen));
-      long sole = hasOne(firstSeen, firstMask) | (hasOne(secondSeen, secondMask) << 1);
-      soleProbes |= sole << (2 * line);
-    }
-    int deciding = Long.numberOfTrailingZeros(soleProbes) % Long.SIZE;
-    if (zeros != 0 || !decrement(paired.word(spread, deciding), paired.mask(spread, deciding))) {
+    // Chosen before the lookup, which then sees any remove that has misled the choice.
+    int deciding = isSole(spread, 0) ? 0 : firstSoleProbe(spread);
+    if (!contains(hash)
+        || !decrement(paired.word(spread, deciding), paired.mask(spread, deciding))) {
       return false;
     }
-    for (int probe = 0; probe < paired.probes(); probe++) {
-      if (probe != deciding) {
-        decrement(paired.word(spread, probe), paired.mask(spread, probe));
+    removeLine(spread, 0, deciding);
+    if (paired.lines() > 1) {
+      removeLine(spread, 1, deciding);
+      for (int line = 2; line < paired.lines(); line++) {
+        removeLine(spread, line, deciding);
       }
     }
     return true;
+  }
+
+  /** Returns probe 0 if no later one is sole either. */
+  private int firstSoleProbe(long spread) {
+    for (int probe = 1; probe < paired.probes(); probe++) {
+      if (isSole(spread, probe)) {
+        return probe;
+      }
+    }
+    return 0;
+  }
+
+  /** Whether any counter of a probe is below 2. */
+  private boolean isSole(long spread, int probe) {
+    return Cells.borrows(get(paired.word(spread, probe)), paired.mask(spread, probe) << 1) != 0;
+  }
+
+  private void removeLine(long spread, int line, int doneProbe) {
+    int first = paired.firstWord(spread, line);
+    long choice = PairedLayout.choice(spread, line);
+    if (2 * line != doneProbe) {
+      decrement(first, paired.firstMask(choice));
+    }
+    if (paired.isPair(line) && 2 * line + 1 != doneProbe) {
+      decrement(PairedLayout.secondWord(first, choice), paired.secondMask(choice, line));
+    }
   }
 
   /** Lowers the counters that are not stuck, unless any is zero. */
@@ -106,16 +134,16 @@ final class CounterTable extends HeapTable {
     long seen;
     do {
       seen = get(word);
-      if ((mask & ~Cells.nonZero(seen)) != 0) {
+      if (Cells.borrows(seen, mask) != 0) {
         return false;
       }
-    } while (!compareAndSet(word, seen, seen - (mask & ~stuck(seen))));
+    } while (!compareAndSet(word, seen, seen - movable(seen, mask)));
     return true;
   }
 
-  /** Returns 1 if any counter of the mask is exactly 1, and 0 otherwise. */
-  private static long hasOne(long counters, long mask) {
-    return -(mask & ~Cells.nonZero(counters ^ COUNTER_ONES)) >>> 63;
+  /** Takes the stuck counters out of a mask. Hardly any word has a counter above 7. */
+  private static long movable(long counters, long mask) {
+    return (counters & COUNTER_HIGH_BITS) == 0 ? mask : mask & ~stuck(counters);
   }
 
   /** Returns the mask of the counters at 15. */
@@ -159,9 +187,9 @@ final class CounterTable extends HeapTable {
 
   /** Adds sixteen pairs of counters at once. The high bits go apart, so no carry crosses over. */
   static long saturatingSum(long a, long b) {
-    long low = (a & ~HIGH_BITS) + (b & ~HIGH_BITS);
-    long overflows = ((a & b) | ((a | b) & low)) & HIGH_BITS;
-    return low | ((a | b) & HIGH_BITS) | ((overflows >>> 3) * STUCK);
+    long low = (a & ~COUNTER_HIGH_BITS) + (b & ~COUNTER_HIGH_BITS);
+    long overflows = ((a & b) | ((a | b) & low)) & COUNTER_HIGH_BITS;
+    return low | ((a | b) & COUNTER_HIGH_BITS) | ((overflows >>> 3) * STUCK);
   }
 
   CounterTable copy() {
@@ -170,6 +198,6 @@ final class CounterTable extends HeapTable {
 
   FlagTable flags() {
     VarHandle.acquireFence();
-    return FlagTable.of(paired, multiplier, this::occupied);
+    return FlagTable.of(paired, multiplier, word -> Cells.nonZero(get(word)));
   }
 }

@@ -185,7 +185,7 @@ class CountingBloomFilterTest extends FixedSizeContract {
     assertEquals(0, filter.saturatedCounters());
     filter.put(7L);
     byte[] saturated = Stored.bytes(filter);
-    assertEquals(8, filter.saturatedCounters());
+    assertEquals(6, filter.saturatedCounters());
     assertEquals(Long.MAX_VALUE, filter.countAtMost(7L));
     filter.put(7L);
     for (int i = 0; i < 40; i++) {

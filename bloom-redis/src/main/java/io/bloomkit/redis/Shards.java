@@ -85,12 +85,13 @@ final class Shards {
 
   /** The place in its shard, counted in words, of a word of the table. */
   int place(int word) {
-    int partition = word / layout.segmentWords() / layout.segments();
-    return 1 + partition * layout.segmentWords() + word % layout.segmentWords();
+    int partition = word / layout.segmentWords(0) / layout.segments();
+    int inSegment = (word - layout.segmentStart(partition, 0)) % layout.segmentWords(partition);
+    return 1 + partition * layout.segmentWords(0) + inSegment;
   }
 
   void allocate() {
-    long lastByte = (1L + (long) layout.lines() * layout.segmentWords()) * Long.BYTES - 1;
+    long lastByte = (1L + layout.words() / layout.segments()) * Long.BYTES - 1;
     onEach(shard -> script("allocate", shard).add(lastByte));
   }
 
@@ -119,22 +120,27 @@ final class Shards {
     return layout.lines() * layout.segments();
   }
 
+  /** The length of one run, which is never more than that of the first. */
+  int runWords(int run) {
+    return layout.segmentWords(run / layout.segments());
+  }
+
   /** Returns the words of one run, or null if its shard is missing. */
   long @Nullable [] read(int run) {
     List<Call> calls = new ArrayList<>();
-    for (int from = 0; from < layout.segmentWords(); from += WORDS_PER_CALL) {
+    for (int from = 0; from < runWords(run); from += WORDS_PER_CALL) {
       long start = byteOffset(run, from);
-      long bytes = (long) Math.min(WORDS_PER_CALL, layout.segmentWords() - from) * Long.BYTES;
+      long bytes = (long) Math.min(WORDS_PER_CALL, runWords(run) - from) * Long.BYTES;
       calls.add(script("read", run % layout.segments()).add(start).add(start + bytes - 1));
     }
-    ByteBuffer bytes = ByteBuffer.allocate(layout.segmentWords() * Long.BYTES);
+    ByteBuffer bytes = ByteBuffer.allocate(runWords(run) * Long.BYTES);
     for (Object reply : transport.run(calls)) {
       if (!(reply instanceof byte[] piece)) {
         return null;
       }
       bytes.put(piece);
     }
-    long[] words = new long[layout.segmentWords()];
+    long[] words = new long[runWords(run)];
     bytes.flip().asLongBuffer().get(words);
     return words;
   }
@@ -153,7 +159,7 @@ final class Shards {
   }
 
   private long byteOffset(int run, int word) {
-    return (long) place(run * layout.segmentWords() + word) * Long.BYTES;
+    return (long) place(layout.segmentStart(run / layout.segments(), 0) + word) * Long.BYTES;
   }
 
   /** Returns null if a shard is missing. */

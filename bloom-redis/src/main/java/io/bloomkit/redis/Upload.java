@@ -80,7 +80,7 @@ final class Upload extends OutputStream {
     Header header =
         new FilterInput(new ByteArrayInputStream(piece.array()), "The filter").readHeader();
     PairedLayout layout = check(header);
-    piece = ByteBuffer.allocate(layout.segmentWords() * Long.BYTES).order(LITTLE_ENDIAN);
+    piece = ByteBuffer.allocate(layout.segmentWords(0) * Long.BYTES).order(LITTLE_ENDIAN);
     build = begin.apply(header);
     build.shards().allocate();
   }
@@ -104,12 +104,12 @@ final class Upload extends OutputStream {
   }
 
   private void send(Shards shards) {
-    long[] words = new long[piece.capacity() / Long.BYTES];
+    long[] words = new long[piece.limit() / Long.BYTES];
     piece.flip().asLongBuffer().get(words);
-    piece.clear();
     if (!shards.write(runs++, words)) {
       throw FilterLostException.whileBuilding(name);
     }
+    piece.clear().limit(shards.runWords(runs) * Long.BYTES);
   }
 
   private void commit() throws IOException {

@@ -32,11 +32,11 @@ class StoredFormatTest extends ServerFixture {
     LongBuffer table =
         ByteBuffer.wrap(file).position(headerBytes).order(LITTLE_ENDIAN).asLongBuffer();
     for (int shard = 0; shard < layout.segments(); shard++) {
-      ByteBuffer value = ByteBuffer.allocate(8 + 8 * layout.lines() * layout.segmentWords());
+      ByteBuffer value = ByteBuffer.allocate(8 + 8 * layout.words() / layout.segments());
       LongBuffer words = value.asLongBuffer().put(GENERATION);
       for (int partition = 0; partition < layout.lines(); partition++) {
-        int start = (partition * layout.segments() + shard) * layout.segmentWords();
-        words.put(table.slice(start, layout.segmentWords()));
+        words.put(
+            table.slice(layout.segmentStart(partition, shard), layout.segmentWords(partition)));
       }
       byte[] key = ("bloomkit:{f:" + shard + "}:live").getBytes(UTF_8);
       server.admin(jedis -> jedis.set(key, value.array()));
