@@ -90,9 +90,14 @@ class ForeignFileTest extends CommandTestBase {
   }
 
   private void assertAnswers(String type, List<String> lines, Predicate<String> original) {
+    Object arguments = lines.subList(0, MEMBERS + 50).toArray();
+    String input = String.join("\n", lines.subList(MEMBERS + 50, lines.size()));
     assertEquals(
         lines.stream().map(line -> (original.test(line) ? "maybe\t" : "no\t") + line).toList(),
-        pipe(String.join("\n", lines), "query", filter, "--keys", type).ok().lines().toList(),
+        pipe(input, "query", filter, "--keys", type, "--from", "-", "--", arguments)
+            .ok()
+            .lines()
+            .toList(),
         type);
   }
 }
