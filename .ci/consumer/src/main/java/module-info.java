@@ -1,0 +1,4 @@
+module consumer {
+  requires io.bloomkit.counting;
+  requires io.bloomkit.scalable;
+}
