@@ -8,6 +8,12 @@ import java.util.concurrent.atomic.AtomicLongArray;
  */
 final class Quota {
   private static final int LEASE = 256;
+
+  /**
+   * No other thread can see a lease on its way to a stripe, so it takes only a sliver of the pool.
+   */
+  private static final int POOL_SHARE = 1024;
+
   private static final int MAX_STRIPES = 64;
 
   /** Keeps the cells on different pairs of cache lines. */
@@ -33,7 +39,7 @@ final class Quota {
   }
 
   private boolean takeElsewhere(int own) {
-    long leased = takeFrom(POOL, LEASE);
+    long leased = takeFrom(POOL, Math.min(LEASE, cells.get(POOL) / POOL_SHARE + 1));
     if (leased > 0) {
       cells.addAndGet(own, leased - 1);
       return true;

@@ -211,6 +211,23 @@ class ScalableBloomFilterTest extends HeapFilterContract {
   }
 
   @Example
+  void racingFirstPutsNeverFindASmallStageFull() throws Exception {
+    List<Quota> quotas = Stream.generate(() -> new Quota(200, 0)).limit(50_000).toList();
+    Threads.Lockstep lockstep = new Threads.Lockstep();
+    Threads.race(
+        2,
+        thread -> {
+          int refused = 0;
+          for (int i = 0; i < quotas.size(); i++) {
+            lockstep.arrive(thread, i);
+            refused += quotas.get(i).take() ? 0 : 1;
+          }
+          assertEquals(0, refused);
+        });
+    quotas.forEach(quota -> assertEquals(2, quota.used()));
+  }
+
+  @Example
   void ceilingIsForetoldAndLeavesTheFilterWhole() throws IOException {
     Scaling capped = Scaling.defaults().withMaxBytes(20_000);
     ScalableBloomFilter<Long> filter = ScalableBloomFilter.create(longFunnel(), 100, 0.01, capped);
