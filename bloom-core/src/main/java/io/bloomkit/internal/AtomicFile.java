@@ -3,6 +3,12 @@ package io.bloomkit.internal;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.attribute.PosixFilePermission.GROUP_EXECUTE;
+import static java.nio.file.attribute.PosixFilePermission.GROUP_READ;
+import static java.nio.file.attribute.PosixFilePermission.GROUP_WRITE;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_EXECUTE;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,7 +20,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -22,6 +31,9 @@ import java.util.concurrent.ThreadLocalRandom;
 /** Replaces a file so that a crash at any point leaves the old contents or the new, whole. */
 public final class AtomicFile {
   private static final int MAX_LINKS = 40;
+
+  private static final Map<PosixFilePermission, PosixFilePermission> AS_FOR_OTHERS =
+      Map.of(GROUP_READ, OTHERS_READ, GROUP_WRITE, OTHERS_WRITE, GROUP_EXECUTE, OTHERS_EXECUTE);
 
   /** Writes a file's contents. */
   public interface Contents {
@@ -85,7 +97,17 @@ public final class AtomicFile {
     try {
       PosixFileAttributeView view = Files.getFileAttributeView(file, PosixFileAttributeView.class);
       keepOwner(view, attributes);
-      view.setPermissions(attributes.permissions());
+      Set<PosixFilePermission> permissions = new HashSet<>(attributes.permissions());
+      if (!view.readAttributes().group().equals(attributes.group())) {
+        // The writer's own group gets no more than everyone had.
+        AS_FOR_OTHERS.forEach(
+            (group, others) -> {
+              if (!permissions.contains(others)) {
+                permissions.remove(group);
+              }
+            });
+      }
+      view.setPermissions(permissions);
       return channel;
     } catch (IOException e) {
       channel.close();
