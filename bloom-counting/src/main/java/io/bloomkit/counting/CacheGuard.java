@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>A key names at most one row, and keys that the store treats as equal must be equal to the
  *       funnel: a case-insensitive column needs {@code Funnels.caselessFunnel()}.
  *   <li>The calls given to {@link #insert} and {@link #delete} include their commit.
+ *   <li>Each such call writes at most once: retry around the guard's method, never inside it.
  * </ul>
  *
  * <p>The guard mirrors the store and never the cache, so evictions do not concern it. Until a scan

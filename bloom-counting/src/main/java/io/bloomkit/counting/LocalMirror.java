@@ -101,6 +101,8 @@ final class LocalMirror implements KeyMirror {
 
   @Override
   public boolean needsRebuild() {
+    // A timer calls this, so the memory of an outage is freed even if nothing fails again.
+    forgetOldDoubts();
     CountingBloomFilter<Long> serving = filters.serving;
     return serving == null || serving.isOverCapacity();
   }
