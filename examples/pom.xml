@@ -52,6 +52,23 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-bench</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- These peers would clash with Spark's own Netty and Hadoop. -->
+        <exclusion>
+          <groupId>org.redisson</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
       <scope>test</scope>
