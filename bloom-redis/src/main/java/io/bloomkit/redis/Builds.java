@@ -32,7 +32,7 @@ final class Builds {
       Entry entry = claim(catalog, "begin-first", generation);
       Generation serving = entry.serving();
       if (entry.done()) {
-        try (Build build = new Build(catalog, generation, true)) {
+        try (Build build = new Build(catalog, generation)) {
           if (!catalog.liveMarkers(generation.shards()).isEmpty()) {
             throw FilterLostException.partly(catalog.name());
           }
@@ -56,7 +56,7 @@ final class Builds {
           "%s is already being built by another call. If its client has died, that ends within %s s."
               .formatted(catalog.name(), Math.max(1, leaseMillis / 1000)));
     }
-    return new Build(catalog, generation, entry.serving() == null);
+    return new Build(catalog, generation);
   }
 
   private Entry claim(Catalog catalog, String operation, Generation generation) {
@@ -74,14 +74,12 @@ final class Builds {
   final class Build implements AutoCloseable {
     private final Catalog catalog;
     private final Shards shards;
-    private final boolean first;
     private final Future<?> renewals;
     private boolean ended;
 
-    private Build(Catalog catalog, Generation generation, boolean first) {
+    private Build(Catalog catalog, Generation generation) {
       this.catalog = catalog;
       this.shards = catalog.staged(generation);
-      this.first = first;
       long period = leaseMillis / 6;
       this.renewals = chores.scheduleWithFixedDelay(this::renew, period, period, MILLISECONDS);
     }
@@ -108,7 +106,9 @@ final class Builds {
     }
 
     void commit() {
-      if (first) {
+      // An entry that was lost, or went back in time, does not know of all live shards.
+      Shards serving = catalog.serving();
+      if (serving == null || !serving.isWhole()) {
         catalog.deleteStrays();
       }
       publish();

@@ -1,5 +1,6 @@
 package io.bloomkit.redis;
 
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol;
@@ -11,6 +12,7 @@ final class Call {
   private final byte[] key;
   private final CommandArguments arguments;
   private final @Nullable Script script;
+  private long serverRun;
 
   Call(byte[] key, CommandArguments arguments, @Nullable Script script) {
     this.key = key;
@@ -33,6 +35,20 @@ final class Call {
 
   Call add(long argument) {
     return add(Protocol.toByteArray(argument));
+  }
+
+  /** Adds the {@linkplain ServerRuns run} of whichever server gets this call. */
+  Call addServerRun() {
+    return add(() -> ByteBuffer.allocate(Long.BYTES).putLong(serverRun).array());
+  }
+
+  void sendingTo(long run) {
+    serverRun = run;
+  }
+
+  /** The run of the server that replied. */
+  long serverRun() {
+    return serverRun;
   }
 
   int slot() {

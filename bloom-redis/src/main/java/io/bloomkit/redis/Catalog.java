@@ -115,6 +115,24 @@ final class Catalog {
     return deleteStrays() || existed;
   }
 
+  void acceptContents() {
+    // The error's advice may have been followed since the connections were opened.
+    transport.forgetServers();
+    Entry entry = read();
+    FilterType found = entry.type();
+    Generation serving = entry.serving();
+    if (found != null && found.isGuard()) {
+      throw new IllegalArgumentException(name + " is a cache guard. Rebuild it instead.");
+    } else if (serving == null) {
+      throw FilterLostException.missing(name);
+    }
+    // The entry may have gone back to an earlier generation than some shards.
+    deleteStrays();
+    if (!live(serving).stamp()) {
+      throw FilterLostException.partly(name);
+    }
+  }
+
   /**
    * Deletes shards that have outlived their entry. Clients that opened them earlier would go on
    * asking them, and miss every key that is put from now on.

@@ -2,7 +2,8 @@ package io.bloomkit.redis;
 
 /**
  * Redis does not hold the filter, or not all of it. Unlike an outage, this lasts until the filter
- * is {@linkplain RedisFilters#replace replaced}, or dropped and created again.
+ * is {@linkplain RedisFilters#replace replaced}, or dropped and created again. After a restart, its
+ * contents can also be {@linkplain RedisFilters#acceptContents accepted}.
  */
 public final class FilterLostException extends SharedFilterException {
   private static final long serialVersionUID = 1;
@@ -25,10 +26,19 @@ public final class FilterLostException extends SharedFilterException {
             + " RedisFilters.replace, and set maxmemory-policy to noeviction.");
   }
 
+  static FilterLostException restarted(FilterName name) {
+    return new FilterLostException(
+        name,
+        "may lack recent keys: its server restarted from a snapshot, or another server took over."
+            + " Fill it from its source with RedisFilters.replace. If you know that nothing was"
+            + " lost, as after a clean shutdown or resharding, call RedisFilters.acceptContents."
+            + " Set \"appendonly yes\" first, so that it outlives later restarts.");
+  }
+
   static FilterLostException whileBuilding(FilterName name) {
     return new FilterLostException(
         name,
         "did not get its new contents: while they were being written, they were dropped, evicted or"
-            + " flushed, or this client was out of touch for too long. Try again.");
+            + " flushed, a server changed, or this client was out of touch for too long. Try again.");
   }
 }

@@ -24,8 +24,12 @@ record FilterType(String variant, String funnelId) {
     return variant + ":" + funnelId;
   }
 
+  boolean isGuard() {
+    return variant.equals(GUARD);
+  }
+
   String description() {
-    String noun = variant.equals(GUARD) ? "cache guard" : variant + " filter";
+    String noun = isGuard() ? "cache guard" : variant + " filter";
     return "a " + noun + " with " + FunnelIds.source(funnelId);
   }
 }

@@ -56,8 +56,7 @@ final class Handle {
   /** The header now: a replacement may have another size. */
   Header header() {
     Shards tried = shards;
-    while (Shards.markerIn(tried.transport().run(Shards.readMarker(tried.key(0))))
-        != tried.generation().id()) {
+    while (!tried.has(0)) {
       tried = successorOf(tried);
     }
     return tried.generation().header();
@@ -106,7 +105,9 @@ final class Handle {
     if (serving == null) {
       throw FilterLostException.missing(catalog.name());
     } else if (serving.generation().id() == missing.generation().id()) {
-      throw FilterLostException.partly(catalog.name());
+      throw serving.allExist()
+          ? FilterLostException.restarted(catalog.name())
+          : FilterLostException.partly(catalog.name());
     } else if (!serving.generation().filled()) {
       throw createdAnew();
     }

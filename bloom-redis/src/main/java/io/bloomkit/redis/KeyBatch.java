@@ -4,6 +4,7 @@ import io.bloomkit.internal.Cells;
 import io.bloomkit.internal.PairedLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 
 /**
@@ -89,9 +90,10 @@ final class KeyBatch {
       }
       int left = 0;
       int from = 0;
-      for (Object reply : shards.transport().run(calls)) {
+      Iterator<Object> replies = shards.transport().run(calls).iterator();
+      for (Call call : calls) {
         int to = endOfCall(from);
-        if (!take(reply, from, to)) {
+        if (!take(call, replies.next(), from, to)) {
           System.arraycopy(pending, from, pending, left, to - from);
           left += to - from;
         }
@@ -119,7 +121,7 @@ final class KeyBatch {
 
     /** Fetches whole words and tests them here, which needs no script and few arguments. */
     private Call lookUp(int from, int to) {
-      Call call = Shards.readMarker(shards.key(shard(from)));
+      Call call = shards.startRead(shard(from));
       for (int i = from; i < to; i++) {
         for (int probe = 0; probe < layout.probes(); probe++) {
           call.add(Shards.GET).add(Shards.WORD).add(bitOffset(spread(i), probe));
@@ -149,16 +151,17 @@ final class KeyBatch {
     }
 
     /** Returns false if the reply says that the shard was missing. */
-    private boolean take(Object reply, int from, int to) {
+    private boolean take(Call call, Object reply, int from, int to) {
       if (operation != Operation.LOOK_UP) {
         boolean applied = !Shards.MISSING.equals(reply);
         tally += applied ? ((Long) reply).intValue() : 0;
         return applied;
-      } else if (Shards.markerIn(reply) != shards.generation().id()) {
+      }
+      List<?> words = shards.wordsIn(call, reply);
+      if (words == null) {
         return false;
       }
-      List<?> words = (List<?>) reply;
-      for (int i = from, next = 1; i < to; i++) {
+      for (int i = from, next = 0; i < to; i++) {
         long lacking = 0;
         for (int probe = 0; probe < layout.probes(); probe++) {
           long word = (Long) words.get(next++);

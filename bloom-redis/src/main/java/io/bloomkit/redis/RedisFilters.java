@@ -148,6 +148,19 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   /**
+   * Has a standard or a counting filter answer again, on every client, after a restart, a failover
+   * or resharding made it throw {@link FilterLostException}. Call it only when you know that no
+   * write was lost, as right after a clean shutdown: <b>a key that was lost answers "no" from then
+   * on</b>. Otherwise use {@link #replace}.
+   *
+   * @throws FilterLostException if the filter or one of its shards is gone altogether
+   * @throws IllegalArgumentException if the name stands for a guard, which needs a rebuild
+   */
+  public void acceptContents(String name) {
+    new Catalog(transport, new FilterName(name), null).acceptContents();
+  }
+
+  /**
    * Deletes a filter or a guard, and returns whether there was one. Filters that are open on it
    * throw {@link FilterLostException} from then on, and guards pass look-ups through.
    */
@@ -157,8 +170,8 @@ public final class RedisFilters implements AutoCloseable {
 
   /**
    * Returns a cache guard that shares its filter with all guards of this name. A {@link
-   * CacheGuard#rebuild} on any server arms them all. Where Redis has lost the filter, look-ups pass
-   * through and {@link CacheGuard#needsRebuild} is true.
+   * CacheGuard#rebuild} on any server arms them all. Where Redis has lost the filter, restarted or
+   * failed over, look-ups pass through and {@link CacheGuard#needsRebuild} is true.
    *
    * <p>While Redis is unreachable, look-ups and inserts throw before they call the store, and
    * deletes go ahead. Once the store has been called, the caller gets its outcome whatever happens

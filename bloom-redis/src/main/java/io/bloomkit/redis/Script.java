@@ -36,7 +36,7 @@ final class Script {
     for (byte[] key : keys) {
       arguments.add(key);
     }
-    return new Call(keys[0], arguments.add(operation), this);
+    return new Call(keys[0], arguments.add(operation), this).addServerRun();
   }
 
   CommandArguments load() {

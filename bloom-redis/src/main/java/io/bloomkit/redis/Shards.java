@@ -17,9 +17,10 @@ import redis.clients.jedis.args.Rawable;
 import redis.clients.jedis.args.RawableFactory;
 
 /*
- * A shard is a string of big-endian words, which is how BITFIELD reads them: the marker, then one
- * segment of each partition. Every call checks the marker, and only allocate creates a key, so a
- * shard that has gone stays gone and never reads as zeros.
+ * A shard is a string of big-endian words, which is how BITFIELD reads them: the marker, the stamp
+ * (see ServerRuns), then one segment of each partition. Every call checks both, and takes a shard
+ * that fails either check for missing. Only allocate creates a key, so a shard that has gone stays
+ * gone and never reads as zeros.
  */
 
 /** The keys in Redis of one generation, as whole strings and as runs of words. */
@@ -27,9 +28,10 @@ final class Shards {
   static final Rawable GET = RawableFactory.from("GET".getBytes(US_ASCII));
   static final Rawable WORD = RawableFactory.from("i64".getBytes(US_ASCII));
 
-  /** The script's reply when the marker is not there. */
+  /** The script's reply when the shard is missing. */
   static final Long MISSING = -1L;
 
+  private static final int LEADING_WORDS = 2;
   private static final int WORDS_PER_CALL = 8192;
 
   private final Transport transport;
@@ -67,6 +69,20 @@ final class Shards {
     return (Long) ((List<?>) reply).get(0);
   }
 
+  /** Starts a read whose reply begins with the marker and the stamp. */
+  Call startRead(int shard) {
+    return readMarker(key(shard)).add(GET).add(WORD).add(Long.SIZE);
+  }
+
+  /** Returns the further words of a read, or null if its shard is missing. */
+  @Nullable List<?> wordsIn(Call read, Object reply) {
+    List<?> words = (List<?>) reply;
+    return markerIn(reply) == generation.id()
+            && ServerRuns.trusts(read.serverRun(), (Long) words.get(1))
+        ? words.subList(LEADING_WORDS, words.size())
+        : null;
+  }
+
   Generation generation() {
     return generation;
   }
@@ -87,17 +103,41 @@ final class Shards {
   int place(int word) {
     int partition = word / layout.segmentWords(0) / layout.segments();
     int inSegment = (word - layout.segmentStart(partition, 0)) % layout.segmentWords(partition);
-    return 1 + partition * layout.segmentWords(0) + inSegment;
+    return LEADING_WORDS + partition * layout.segmentWords(0) + inSegment;
   }
 
+  /** Creates empty shards, which outlive a restart if their server has an append-only file. */
   void allocate() {
-    long lastByte = (1L + layout.words() / layout.segments()) * Long.BYTES - 1;
-    onEach(shard -> script("allocate", shard).add(lastByte));
+    allocate("allocate");
+  }
+
+  void allocateForThisRun() {
+    allocate("allocate-for-run");
+  }
+
+  private void allocate(String operation) {
+    long lastByte = ((long) LEADING_WORDS + layout.words() / layout.segments()) * Long.BYTES - 1;
+    onEach(shard -> script(operation, shard).add(lastByte));
+  }
+
+  boolean has(int shard) {
+    Call read = startRead(shard);
+    return wordsIn(read, transport.run(read)) != null;
   }
 
   boolean isWhole() {
+    return !onEach(shard -> script("check", shard)).contains(MISSING);
+  }
+
+  /** Whether all are there, whatever their stamps. */
+  boolean allExist() {
     return onEach(shard -> readMarker(key(shard))).stream()
         .allMatch(reply -> markerIn(reply) == generation.id());
+  }
+
+  /** Has the present runs vouch for the shards, and returns false if one does not exist. */
+  boolean stamp() {
+    return !onEach(shard -> script("stamp", shard)).contains(MISSING);
   }
 
   void delete() {

@@ -132,7 +132,7 @@ final class SharedMirror implements KeyMirror {
     }
 
     synchronized void start() {
-      build.shards().allocate();
+      build.shards().allocateForThisRun();
       Entry entry = build.accept();
       // A young entry may stand in for a lost one, whose inserts have yet to register again.
       long ageMillis = Math.max(0, entry.now() - entry.epoch() / 1000);

@@ -41,6 +41,7 @@ final class Transport implements AutoCloseable {
   private final ConnectionProvider connections;
   private final @Nullable ClusterConnectionProvider cluster;
   private final ScheduledExecutorService watchdogs = Timers.executor("bloomkit-redis-watchdog", 1);
+  private final ServerRuns runs = new ServerRuns();
   private volatile boolean slotsStale;
   private volatile boolean closed;
 
@@ -60,6 +61,11 @@ final class Transport implements AutoCloseable {
   Transport(ConnectionProvider connections) {
     this.connections = Objects.requireNonNull(connections, "connections");
     this.cluster = connections instanceof ClusterConnectionProvider nodes ? nodes : null;
+  }
+
+  /** Has later calls see a change in the servers' settings. */
+  void forgetServers() {
+    runs.forget();
   }
 
   Object run(Call call) {
@@ -160,7 +166,8 @@ final class Transport implements AutoCloseable {
     }
   }
 
-  private static void pipeline(Connection connection, List<Attempt> attempts, Watchdog watchdog) {
+  private void pipeline(Connection connection, List<Attempt> attempts, Watchdog watchdog) {
+    long run = runs.of(connection);
     List<Script> scripts = new ArrayList<>();
     for (Attempt attempt : attempts) {
       Script script = attempt.call.script();
@@ -173,6 +180,7 @@ final class Transport implements AutoCloseable {
       if (attempt.asking) {
         connection.sendCommand(Protocol.Command.ASKING);
       }
+      attempt.call.sendingTo(run);
       connection.sendCommand(attempt.call.arguments());
       watchdog.progress();
     }

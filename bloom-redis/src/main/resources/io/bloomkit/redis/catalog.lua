@@ -1,9 +1,9 @@
 -- Everything that reads or changes a filter's catalog entry, the hash KEYS[1]. ARGV[1] is the
--- operation and ARGV[2] the type that the caller expects, or '' for any. The reply says whether the
--- operation took effect, and gives the entry as it is afterwards.
+-- operation, ARGV[2] the server's run and ARGV[3] the type that the caller expects, or '' for any.
+-- The reply says whether the operation took effect, and gives the entry as it is afterwards.
 --
 -- A full server lets a script go on once it has deleted something, so what frees memory starts with HDEL.
-local entry, operation, expectedType = KEYS[1], ARGV[1], ARGV[2]
+local entry, operation, runId, expectedType = KEYS[1], ARGV[1], string.sub(ARGV[2], 1, 7), ARGV[3]
 local FORMAT = '1'
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -19,10 +19,14 @@ local function reply(done)
   return {done and 1 or 0, now, unpack(fields)}
 end
 
+local function startEpoch()
+  set('epoch', time[1] .. string.format('%06d', time[2]), 'run', runId)
+end
+
 local function establish()
   set('format', FORMAT, 'type', expectedType)
-  if string.sub(expectedType, 1, 6) == 'guard:' then
-    redis.call('HSETNX', entry, 'epoch', time[1] .. string.format('%06d', time[2]))
+  if string.sub(expectedType, 1, 6) == 'guard:' and not get('epoch') then
+    startEpoch()
   end
 end
 
@@ -42,6 +46,17 @@ local lease = get('lease')
 if lease and tonumber(lease) < now then
   abandon()
 end
+-- A guard's entry from another run may have forgotten inserts and rebuilds, so it starts afresh.
+if get('epoch') and get('run') ~= runId then
+  local serving = get('serving')
+  delete('serving')
+  abandon()
+  if serving then
+    -- In the middle of a switch its shards may still be staged. Live ones go as strays.
+    set(get('previous') and 'abandoned' or 'previous', serving)
+  end
+  startEpoch()
+end
 
 if operation == 'read' then
   return reply(true)
@@ -52,7 +67,7 @@ elseif operation == 'begin' or operation == 'begin-first' then
     return reply(false)
   end
   establish()
-  set('next', ARGV[3], 'lease', after(ARGV[4]))
+  set('next', ARGV[4], 'lease', after(ARGV[5]))
 
 elseif operation == 'drop' then
   if get('previous') then
@@ -68,10 +83,10 @@ elseif operation == 'drop' then
   end
 
 elseif operation == 'tidied' then
-  if (get('serving') or '') == ARGV[3] and get('previous') == ARGV[4] then
+  if (get('serving') or '') == ARGV[4] and get('previous') == ARGV[5] then
     delete('previous')
   end
-  if get('abandoned') == ARGV[5] then
+  if get('abandoned') == ARGV[6] then
     delete('abandoned')
   end
   if not (get('serving') or get('previous') or get('next') or get('abandoned') or get('epoch')) then
@@ -80,38 +95,38 @@ elseif operation == 'tidied' then
 
 elseif operation == 'register' then
   establish()
-  set(ARGV[3], after(ARGV[4]))
+  set(ARGV[4], after(ARGV[5]))
 
 elseif operation == 'prolong' then
-  if not get(ARGV[3]) then
+  if not get(ARGV[4]) then
     return reply(false)
   end
-  set(ARGV[3], after(ARGV[4]))
+  set(ARGV[4], after(ARGV[5]))
 
 elseif operation == 'unregister' then
-  return reply(delete(ARGV[3]))
+  return reply(delete(ARGV[4]))
 
 elseif operation == 'expire' then
-  for i = 3, #ARGV do
+  for i = 4, #ARGV do
     if tonumber(get(ARGV[i]) or now) < now then
       delete(ARGV[i])
     end
   end
 
 -- The rest belong to the client that is building the next generation.
-elseif get('next') ~= ARGV[3] then
+elseif get('next') ~= ARGV[4] then
   return reply(false)
 
 elseif operation == 'renew' then
   delete('lease')
-  set('lease', after(ARGV[4]))
+  set('lease', after(ARGV[5]))
 
 elseif operation == 'accept' then
   set('accepting', '1')
 
 elseif operation == 'commit' then
   delete('next', 'lease', 'accepting')
-  set('previous', get('serving') or '', 'serving', ARGV[3])
+  set('previous', get('serving') or '', 'serving', ARGV[4])
 
 elseif operation == 'abort' then
   abandon()

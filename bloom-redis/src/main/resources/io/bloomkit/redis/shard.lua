@@ -1,33 +1,49 @@
--- Everything that changes a shard. KEYS[1] is the shard, ARGV[1] the operation and ARGV[2] the
--- marker that the caller expects. The reply is -1, and nothing has changed, if the marker is not there.
-local shard, operation, marker = KEYS[1], ARGV[1], ARGV[2]
-local call, argv = redis.call, ARGV
+-- Everything that changes a shard. KEYS[1] is the shard, ARGV[1] the operation, ARGV[2] the server's
+-- run and ARGV[3] the marker that the caller expects. The reply is -1, and the table is unchanged,
+-- if the marker is not there or the run does not trust the stamp.
+local shard, operation, run, marker = KEYS[1], ARGV[1], ARGV[2], ARGV[3]
+local call, argv, sub = redis.call, ARGV, string.sub
+local head = call('GETRANGE', shard, '0', '15')
 
-if operation == 'allocate' then
-  call('SETRANGE', shard, argv[3], '\0')
-  return call('SETRANGE', shard, '0', marker)
+local function trusts(stamp)
+  return stamp == run or sub(stamp, 1, 7) == sub(run, 1, 7) or sub(stamp, 8) .. sub(run, 8) == '\1\1'
+end
+
+if operation == 'allocate' or operation == 'allocate-for-run' then
+  call('SETRANGE', shard, argv[4], '\0')
+  return call('SETRANGE', shard, '0', marker .. (operation == 'allocate' and run or sub(run, 1, 7)))
 elseif operation == 'promote' and call('EXISTS', KEYS[2]) == 1 then
   call('RENAME', KEYS[2], shard)
   return 1
-elseif call('GETRANGE', shard, '0', '7') ~= marker then
+elseif sub(head, 1, 8) ~= marker then
   return -1
 elseif operation == 'delete' or operation == 'promote' then
   -- A promotion gets here when its new shard is lost. The old one must stop answering all the same.
   return call('UNLINK', shard)
+elseif operation == 'stamp' then
+  return call('SETRANGE', shard, '8', run)
+elseif not trusts(sub(head, 9)) then
+  if operation == 'increment' then
+    -- A guard's insert goes ahead without this shard, which must not answer if it moves back.
+    call('SETRANGE', shard, '8', string.rep('\0', 8))
+  end
+  return -1
+elseif operation == 'check' then
+  return 1
 elseif operation == 'read' then
-  return call('GETRANGE', shard, argv[3], argv[4])
+  return call('GETRANGE', shard, argv[4], argv[5])
 elseif operation == 'write' then
-  return call('SETRANGE', shard, argv[3], argv[4])
+  return call('SETRANGE', shard, argv[4], argv[5])
 elseif operation == 'count' then
-  return call('BITCOUNT', shard, '8', '-1')
+  return call('BITCOUNT', shard, '16', '-1')
 end
 
 -- The rest take the number of slots of a key, then the bit offsets of all slots, key after key.
 -- They reply with the number of keys for which the answer is true.
-local width, tally = tonumber(argv[3]), 0
+local width, tally = tonumber(argv[4]), 0
 
 if operation == 'remove' then
-  for first = 4, #argv, width do
+  for first = 5, #argv, width do
     local reads, writes, n = {}, {}, 0
     for i = 0, width - 1 do
       reads[3 * i + 1], reads[3 * i + 2], reads[3 * i + 3] = 'GET', 'u4', argv[first + i]
@@ -56,7 +72,7 @@ if operation == 'increment' then
 end
 -- One short list of arguments serves group after group, which is faster than building a long one.
 local last = #argv
-local group = math.min(last - 3, width * math.ceil(48 / width))
+local group = math.min(last - 4, width * math.ceil(48 / width))
 local writes = {'OVERFLOW', 'SAT'}
 for i = 3, 4 * group, 4 do
   writes[i] = verb
@@ -64,7 +80,7 @@ for i = 3, 4 * group, 4 do
   writes[i + 2] = ''
   writes[i + 3] = '1'
 end
-for before = 3, last - 1, group do
+for before = 4, last - 1, group do
   local count = math.min(group, last - before)
   for i = 1, count do
     writes[4 * i + 1] = argv[before + i]

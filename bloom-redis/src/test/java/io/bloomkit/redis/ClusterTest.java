@@ -5,6 +5,7 @@ import static io.bloomkit.redis.ServerFixture.SHARDED;
 import static io.bloomkit.redis.ServerFixture.assertError;
 import static io.bloomkit.redis.ServerFixture.assertHolds;
 import static io.bloomkit.redis.ServerFixture.fill;
+import static io.bloomkit.redis.SharedGuardTest.passes;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -12,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.BloomFilter;
+import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.testing.BloomFilterContract;
 import io.bloomkit.testing.Stored;
@@ -20,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -133,21 +136,85 @@ class ClusterTest {
     }
   }
 
+  private Server holderOf(String key) {
+    return nodes.stream().filter(node -> !node.keys(key).isEmpty()).findAny().orElseThrow();
+  }
+
+  /** Also spends the connections that the crash has broken. */
+  private void crash(Server node) throws Exception {
+    node.crash();
+    Server.await("the node", () -> node.admin(Jedis::clusterInfo).contains("state:ok"));
+    for (RedisFilters client : List.of(redis, other)) {
+      assertError(SharedFilterException.class, "did not answer", () -> client.drop("none"));
+    }
+  }
+
   @Test
-  void callsFollowAMigratingShardAndRunOnce() {
-    SharedCountingFilter<Long> filter = spreadFilter();
-    Server from = nodes.get(0);
-    Server to = nodes.get(1);
-    String key = from.keys("*:live").get(0);
+  void nodeThatWentBackToASnapshotHidesNoKey() throws Exception {
+    redis.createCounting("f", longFunnel(), 10, 0.01);
+    CacheGuard<Long> guard = redis.cacheGuard("g", longFunnel(), SHARDED, 0.01);
+    CacheGuard<Long> reader = other.cacheGuard("g", longFunnel(), SHARDED, 0.01);
+    guard.rebuild(keys -> {});
+    nodes.forEach(node -> node.admin(Jedis::save));
+    redis.replace("f", longFunnel(), CountingBloomFilter.create(longFunnel(), SHARDED, 0.01));
+    BloomFilter<Long> filter = fill(other.openCounting("f", longFunnel()), KEYS);
+    reader.rebuild(keys -> {});
+    assertFalse(passes(reader, 1));
+    // The entries go back to the first generations, while most shards of the second live on.
+    for (Server node :
+        Stream.of("f", "g").map(name -> holderOf("*{" + name + "}*")).distinct().toList()) {
+      crash(node);
+    }
+    assertTrue(FailureTest.countLost(filter, 200) > 0);
+    LongStream.range(0, 200)
+        .forEach(key -> assertTrue(guard.insert(key, () -> passes(reader, key))));
+    assertTrue(reader.needsRebuild());
+    redis.replace(
+        "f", longFunnel(), fill(CountingBloomFilter.create(longFunnel(), 9, 0.1), 2 * KEYS));
+    for (long key = KEYS; key < KEYS + 200; key++) {
+      assertTrue(filter.mightContain(key));
+    }
+    assertEquals(1, nodes.stream().mapToInt(node -> node.keys("*{f:*:live").size()).sum());
+  }
+
+  private void migrate(String key, Server to, Runnable midway) {
+    Server from = holderOf(key);
     int slot = JedisClusterCRC16.getSlot(key);
     String toId = to.admin(Jedis::clusterMyId);
     to.admin(jedis -> jedis.clusterSetSlotImporting(slot, from.admin(Jedis::clusterMyId)));
     from.admin(jedis -> jedis.clusterSetSlotMigrating(slot, toId));
     from.admin(jedis -> jedis.migrate(Server.HOST, to.port, key, 0, 30_000));
-    to.admin(Jedis::scriptFlush);
-    assertHolds(fill(filter, KEYS), KEYS);
-    List.of(to, from, nodes.get(2))
-        .forEach(node -> node.admin(jedis -> jedis.clusterSetSlotNode(slot, toId)));
+    midway.run();
+    to.admin(jedis -> jedis.clusterSetSlotNode(slot, toId));
+    nodes.forEach(node -> node.admin(jedis -> jedis.clusterSetSlotNode(slot, toId)));
+  }
+
+  @Test
+  void guardsShardThatMissedAnInsertStaysLostWhenItMovesBack() {
+    CacheGuard<Long> guard = redis.cacheGuard("m", longFunnel(), 100, 1e-9);
+    CacheGuard<Long> reader = other.cacheGuard("m", longFunnel(), 100, 1e-9);
+    guard.rebuild(keys -> {});
+    String key = "bloomkit:{m:0}:live";
+    Server home = holderOf(key);
+    migrate(key, nodes.get((nodes.indexOf(home) + 1) % 3), () -> {});
+    guard.insert(1L, () -> true);
+    migrate(key, home, () -> {});
+    assertTrue(passes(reader, 1));
+  }
+
+  @Test
+  void callsFollowAMigratingShardOnceItIsAcceptedAndRunOnce() {
+    SharedCountingFilter<Long> filter = spreadFilter();
+    Server to = nodes.get(1);
+    migrate(
+        nodes.get(0).keys("*:live").get(0),
+        to,
+        () -> {
+          assertError(FilterLostException.class, "resharding", () -> assertHolds(filter, KEYS));
+          other.acceptContents("f");
+          to.admin(Jedis::scriptFlush);
+          assertHolds(fill(filter, KEYS), KEYS);
+        });
     assertEquals(KEYS, filter.removeLongs(LongStream.range(0, KEYS).toArray(), 0, KEYS));
     assertArrayEquals(localBytes(), Stored.bytes(filter));
   }

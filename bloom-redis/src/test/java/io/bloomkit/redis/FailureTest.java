@@ -27,7 +27,7 @@ class FailureTest extends ServerFixture {
     return fill(client.createCounting("f", longFunnel(), SHARDED, 0.01), KEYS);
   }
 
-  private static void assertEveryCallThrows(
+  static void assertEveryCallThrows(
       Class<? extends Exception> type, SharedCountingFilter<Long> filter) {
     List.<Executable>of(
             () -> filter.mightContain(1L),
@@ -136,18 +136,6 @@ class FailureTest extends ServerFixture {
   }
 
   @Test
-  void restartFromASnapshotGoesOnWithoutItsScripts() throws Exception {
-    SharedCountingFilter<Long> filter = filled(redis);
-    server.admin(Jedis::save);
-    server.kill();
-    server.start();
-    assertThrows(SharedFilterException.class, () -> filter.mightContain(1L));
-    assertTrue(filter.put(-1L) && filter.remove(-1L));
-    assertFalse(filter.mightContain(-1L));
-    assertHolds(filter, KEYS);
-  }
-
-  @Test
   void frozenServerEndsReadsAndLongWrites() throws Exception {
     Duration timeout = Duration.ofSeconds(1);
     try (RedisFilters reader = RedisFilters.connect(server.uri(), timeout);
@@ -173,6 +161,8 @@ class FailureTest extends ServerFixture {
       List.of(local, watched).forEach(each -> each.putEach(List.of(1L, 1L)));
       muteNextCall(connections);
       assertThrows(SharedFilterException.class, () -> filter.put(2L));
+      // Opens the next connection, whose INFO would otherwise be the call that is muted.
+      assertTrue(filter.mightContain(2L));
       muteNextCall(connections);
       assertThrows(SharedFilterException.class, () -> filter.remove(1L));
       assertTrue(local.put(2L) && local.remove(1L));

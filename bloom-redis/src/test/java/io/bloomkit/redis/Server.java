@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -108,14 +109,20 @@ final class Server implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
+  /** Kills it, and starts it from what it has saved, with these further options. */
+  void crash(String... options) throws Exception {
+    kill();
+    command.addAll(List.of(options));
+    start();
+  }
+
   @Override
   public void close() throws IOException {
     kill();
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.toList()) {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
       }
     }
-    Files.delete(folder);
   }
 }

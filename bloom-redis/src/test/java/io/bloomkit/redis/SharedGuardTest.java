@@ -38,7 +38,7 @@ class SharedGuardTest extends ServerFixture {
     there = other.cacheGuard("g", longFunnel(), 100, 1e-9);
   }
 
-  private static boolean passes(CacheGuard<Long> guard, long key) {
+  static boolean passes(CacheGuard<Long> guard, long key) {
     return guard.load(key, () -> true) != null;
   }
 

@@ -15,6 +15,7 @@ import io.bloomkit.testing.Stored;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -31,9 +32,11 @@ class StoredFormatTest extends ServerFixture {
         (PairedLayout) new FilterInput(Stored.stream(filter), "file").readHeader().layout();
     LongBuffer table =
         ByteBuffer.wrap(file).position(headerBytes).order(LITTLE_ENDIAN).asLongBuffer();
+    String runId = server.admin(jedis -> jedis.info("server")).split("run_id:", 2)[1];
+    long stamp = HexFormat.fromHexDigitsToLong(runId, 0, 14) << 8;
     for (int shard = 0; shard < layout.segments(); shard++) {
-      ByteBuffer value = ByteBuffer.allocate(8 + 8 * layout.words() / layout.segments());
-      LongBuffer words = value.asLongBuffer().put(GENERATION);
+      ByteBuffer value = ByteBuffer.allocate(16 + 8 * layout.words() / layout.segments());
+      LongBuffer words = value.asLongBuffer().put(GENERATION).put(stamp);
       for (int partition = 0; partition < layout.lines(); partition++) {
         words.put(
             table.slice(layout.segmentStart(partition, shard), layout.segmentWords(partition)));
