@@ -33,7 +33,7 @@ final class Builds {
       Generation serving = entry.serving();
       if (entry.done()) {
         try (Build build = new Build(catalog, generation)) {
-          if (!catalog.liveMarkers(generation.shards()).isEmpty()) {
+          if (!catalog.liveMarkers().isEmpty()) {
             throw FilterLostException.partly(catalog.name());
           }
           build.shards().allocate();

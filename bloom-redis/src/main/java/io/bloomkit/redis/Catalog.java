@@ -138,8 +138,7 @@ final class Catalog {
    * asking them, and miss every key that is put from now on.
    */
   boolean deleteStrays() {
-    // Without their entry the number of shards is unknown, and eviction leaves gaps of any length.
-    Map<Integer, Long> markers = liveMarkers(Generation.MAX_SHARDS);
+    Map<Integer, Long> markers = liveMarkers();
     // Read second, so that a marker that is not serving now will never serve again.
     Generation serving = read().serving();
     List<Call> deletes = new ArrayList<>();
@@ -154,8 +153,10 @@ final class Catalog {
     return !deletes.isEmpty();
   }
 
-  /** Finds the live shards of any generation among the first {@code shards}. */
-  Map<Integer, Long> liveMarkers(int shards) {
+  /** Finds the live shards of any generation. */
+  Map<Integer, Long> liveMarkers() {
+    // Without their entry the number of shards is unknown, and eviction leaves gaps of any length.
+    int shards = Generation.MAX_SHARDS;
     List<Object> replies =
         transport.run(
             IntStream.range(0, shards).mapToObj(i -> Shards.readMarker(name.liveKey(i))).toList());

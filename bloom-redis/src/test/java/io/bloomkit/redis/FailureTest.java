@@ -99,6 +99,17 @@ class FailureTest extends ServerFixture {
   }
 
   @Test
+  void shardsBeyondASmallerFilterAreNotCreatedOver() {
+    filled(redis);
+    server.delete("bloomkit:{f}:catalog");
+    server.delete("bloomkit:{f:0}:live");
+    assertError(
+        FilterLostException.class,
+        "lost a part",
+        () -> other.createCounting("f", longFunnel(), 9, 0.1));
+  }
+
+  @Test
   void replacementRetiresAStrayShardBeyondAnyGap() {
     BloomFilter<Long> filter = redis.create("f", longFunnel(), 150_000_000, 0.01);
     String last = "bloomkit:{f:" + (server.keys("*:live").size() - 1) + "}:live";
