@@ -143,17 +143,17 @@ final class InsertRegister {
       Entry registered = catalog.run(timed("register"));
       Set<Long> counted = new HashSet<>();
       Entry entry = catalog.tidy(registered);
-      while (!countIn(entry, counted)) {
-        Entry later = catalog.read();
-        if (later.epoch() != registered.epoch()) {
-          enlist();
-          return;
-        } else if (Objects.equals(later.serving(), entry.serving())) {
-          // No switch, so the shard is lost. It never answers again, and no build commits without
-          // it.
+      while (entry.epoch() == registered.epoch() && !countIn(entry, counted)) {
+        Entry tried = entry;
+        entry = catalog.read();
+        if (Objects.equals(entry.serving(), tried.serving())) {
+          // No switch, so the shard is lost. It never answers again, and fails any build.
           break;
         }
-        entry = later;
+      }
+      if (entry.epoch() != registered.epoch()) {
+        enlist();
+        return;
       }
       epoch = registered.epoch();
     }

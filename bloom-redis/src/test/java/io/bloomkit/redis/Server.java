@@ -14,16 +14,21 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.providers.PooledConnectionProvider;
 
 /** A server of the test's own, without persistence. -Dredis.server names another program. */
 final class Server implements AutoCloseable {
   static final String HOST = "127.0.0.1";
 
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  static final Duration PATIENCE = Duration.ofSeconds(30);
 
   final int port = freePort();
   private final Path folder = Files.createTempDirectory("bloomkit-redis");
@@ -84,6 +89,22 @@ final class Server implements AutoCloseable {
 
   RedisFilters connect(Timing timing) {
     return new RedisFilters(Connections.toServer(uri(), PATIENCE), timing);
+  }
+
+  /** A client that shows its connection to {@code hook} before each round trip. */
+  RedisFilters connect(Timing timing, Duration timeout, Consumer<Connection> hook) {
+    JedisClientConfig config =
+        DefaultJedisClientConfig.builder().timeoutMillis((int) timeout.toMillis()).build();
+    return new RedisFilters(
+        new PooledConnectionProvider(address(), config) {
+          @Override
+          public Connection getConnection() {
+            Connection connection = super.getConnection();
+            hook.accept(connection);
+            return connection;
+          }
+        },
+        timing);
   }
 
   <R> R admin(Function<Jedis, R> call) {

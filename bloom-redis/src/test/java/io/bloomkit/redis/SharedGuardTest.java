@@ -15,9 +15,12 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
 
 class SharedGuardTest extends ServerFixture {
@@ -172,6 +175,26 @@ class SharedGuardTest extends ServerFixture {
           return true;
         });
     assertFalse(passes(there, 2));
+  }
+
+  @Test
+  void insertWhoseEntryIsEvictedDuringASwitchIsKept() {
+    there.rebuild(rows::forEach);
+    assertFalse(passes(there, 1));
+    AtomicInteger untilEviction = new AtomicInteger();
+    Consumer<Connection> evict =
+        unused -> {
+          if (untilEviction.decrementAndGet() == 0) {
+            server.delete(CATALOG);
+          }
+        };
+    try (RedisFilters client = server.connect(Timing.DEFAULT, Server.PATIENCE, evict)) {
+      CacheGuard<Long> guard = client.cacheGuard("g", longFunnel(), 100, 1e-9);
+      server.admin(jedis -> jedis.hset(CATALOG, "previous", ""));
+      // The first round trip registers, and the second begins to finish the switch.
+      untilEviction.set(2);
+      assertTrue(guard.insert(1L, () -> passes(there, 1)));
+    }
   }
 
   @Test
