@@ -1,13 +1,15 @@
 package io.bloomkit.redis;
 
+import static io.bloomkit.redis.KeyBatch.Operation.PUT;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.bloomkit.counting.KeyMirror;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -16,7 +18,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import redis.clients.jedis.Protocol;
 
 /*
@@ -51,7 +55,7 @@ final class InsertRegister {
 
   KeyMirror.Write begin(long hash) {
     Insert insert = new Insert(hash);
-    insert.enlist();
+    enlist(List.of(insert));
     unsettled.add(insert);
     keepBeating();
     return insert;
@@ -98,7 +102,11 @@ final class InsertRegister {
     try {
       if (!unsettled.isEmpty()) {
         long epoch = catalog.run(catalog.operation("read")).epoch();
-        unsettled.forEach(insert -> insert.maintain(epoch));
+        // Running inserts are the likeliest to commit, so they must not queue behind failed ones.
+        inPages(insert -> !insert.ended && !insert.isCountedIn(epoch), this::enlist);
+        inPages(insert -> !insert.isPastDoubt() && !insert.isCountedIn(epoch), this::enlist);
+        inPages(Insert::isDueToProlong, this::prolong);
+        inPages(Insert::isPastDoubt, this::forget);
       }
     } catch (SharedFilterException | IllegalArgumentException e) {
       // The next beat tries again. Until then, an outage must not let old inserts pile up.
@@ -107,6 +115,84 @@ final class InsertRegister {
       beating.set(false);
       keepBeating();
     }
+  }
+
+  private void inPages(Predicate<Insert> wanted, Consumer<List<Insert>> action) {
+    List<Insert> inserts = unsettled.stream().filter(wanted).toList();
+    for (int from = 0; from < inserts.size(); from += PAGE) {
+      action.accept(inserts.subList(from, Math.min(inserts.size(), from + PAGE)));
+    }
+  }
+
+  private Entry run(String operation, List<Insert> inserts) {
+    // Long enough that the doubt is covered however late between two prolongings it begins.
+    long millis = timing.doubt().plus(prolongEvery().multipliedBy(2)).toMillis();
+    Call call = catalog.operation(operation).add(millis);
+    inserts.forEach(insert -> call.add(insert.field));
+    return catalog.run(call);
+  }
+
+  private Duration prolongEvery() {
+    return timing.doubt().dividedBy(10);
+  }
+
+  /** Registers, and counts the keys in the serving generation and in one that is being built. */
+  private void enlist(List<Insert> inserts) {
+    for (Insert insert : inserts) {
+      insert.epoch = Entry.NO_EPOCH;
+      insert.prolongedAt = System.nanoTime();
+    }
+    long[] hashes = inserts.stream().mapToLong(insert -> insert.hash).toArray();
+    // A batch sends a key only until a shard has taken it, so no generation gets one twice.
+    Map<Long, KeyBatch> batches = new HashMap<>();
+    Predicate<Shards> count =
+        shards ->
+            batches
+                .computeIfAbsent(
+                    shards.generation().id(), id -> new KeyBatch(PUT, hashes, hashes.length))
+                .runOn(shards);
+    Entry registered = run("register", inserts);
+    Entry entry = catalog.tidy(registered);
+    while (entry.epoch() == registered.epoch() && !countIn(entry, count)) {
+      Entry tried = entry;
+      entry = catalog.read();
+      if (Objects.equals(entry.serving(), tried.serving())) {
+        // No switch, so the shard is lost. It never answers again, and fails any build.
+        break;
+      }
+    }
+    if (entry.epoch() == registered.epoch()) {
+      inserts.forEach(insert -> insert.epoch = registered.epoch());
+    } else {
+      enlist(inserts);
+    }
+  }
+
+  /** Returns false if a shard was missing. */
+  private boolean countIn(Entry entry, Predicate<Shards> count) {
+    Generation serving = entry.serving();
+    Generation next = entry.next();
+    if (serving == null && entry.epoch() != epochWithoutStrays) {
+      catalog.deleteStrays();
+      epochWithoutStrays = entry.epoch();
+    }
+    boolean inServing = serving == null || count.test(catalog.live(serving));
+    boolean inNext = next == null || !entry.accepting() || count.test(catalog.staged(next));
+    return inServing && inNext;
+  }
+
+  private void prolong(List<Insert> inserts) {
+    long began = System.nanoTime();
+    if (run("prolong", inserts).done()) {
+      inserts.forEach(insert -> insert.prolongedAt = began);
+    } else {
+      enlist(inserts);
+    }
+  }
+
+  private void forget(List<Insert> inserts) {
+    inserts.forEach(unsettled::remove);
+    run("unregister", inserts);
   }
 
   private final class Insert implements KeyMirror.Write {
@@ -126,78 +212,15 @@ final class InsertRegister {
       this.field = (PREFIX + id).getBytes(US_ASCII);
     }
 
-    /** Long enough that the doubt is covered however late between two prolongings it begins. */
-    private Call timed(String operation) {
-      long millis = timing.doubt().plus(prolongEvery().multipliedBy(2)).toMillis();
-      return catalog.operation(operation).add(field).add(millis);
-    }
-
-    private Duration prolongEvery() {
-      return timing.doubt().dividedBy(10);
-    }
-
-    /** Registers, and counts the key in the serving generation and in one that is being built. */
-    void enlist() {
-      epoch = Entry.NO_EPOCH;
-      prolongedAt = System.nanoTime();
-      Entry registered = catalog.run(timed("register"));
-      Set<Long> counted = new HashSet<>();
-      Entry entry = catalog.tidy(registered);
-      while (entry.epoch() == registered.epoch() && !countIn(entry, counted)) {
-        Entry tried = entry;
-        entry = catalog.read();
-        if (Objects.equals(entry.serving(), tried.serving())) {
-          // No switch, so the shard is lost. It never answers again, and fails any build.
-          break;
-        }
-      }
-      if (entry.epoch() != registered.epoch()) {
-        enlist();
-        return;
-      }
-      epoch = registered.epoch();
-    }
-
-    /** Returns false if a shard was missing. */
-    private boolean countIn(Entry entry, Set<Long> counted) {
-      Generation serving = entry.serving();
-      Generation next = entry.next();
-      if (serving == null && entry.epoch() != epochWithoutStrays) {
-        catalog.deleteStrays();
-        epochWithoutStrays = entry.epoch();
-      }
-      boolean inServing = serving == null || countIn(catalog.live(serving), counted);
-      boolean inNext = next == null || !entry.accepting() || countIn(catalog.staged(next), counted);
-      return inServing && inNext;
-    }
-
-    private boolean countIn(Shards shards, Set<Long> counted) {
-      long id = shards.generation().id();
-      return counted.contains(id)
-          || (KeyBatch.of(KeyBatch.Operation.PUT, hash).runOn(shards) && counted.add(id));
-    }
-
     boolean isPastDoubt() {
       return ended && System.nanoTime() - endedAt > timing.doubt().toNanos();
     }
 
-    void maintain(long currentEpoch) {
-      if (isPastDoubt()) {
-        unsettled.remove(this);
-        catalog.run(catalog.operation("unregister").add(field));
-      } else if (!isCountedIn(currentEpoch)) {
-        enlist();
-      } else if (!ended && System.nanoTime() - prolongedAt > prolongEvery().toNanos()) {
-        long began = System.nanoTime();
-        if (catalog.run(timed("prolong")).done()) {
-          prolongedAt = began;
-        } else {
-          enlist();
-        }
-      }
+    boolean isDueToProlong() {
+      return !ended && System.nanoTime() - prolongedAt > prolongEvery().toNanos();
     }
 
-    private boolean isCountedIn(long currentEpoch) {
+    boolean isCountedIn(long currentEpoch) {
       return epoch != Entry.NO_EPOCH && epoch == currentEpoch;
     }
 
@@ -208,8 +231,8 @@ final class InsertRegister {
       try {
         if (confirmed) {
           settle();
-        } else if (!catalog.run(timed("prolong")).done()) {
-          enlist();
+        } else {
+          prolong(List.of(this));
         }
       } catch (RuntimeException e) {
         // The store's outcome stands, and the caller must see that one. The beats take over.
@@ -217,13 +240,13 @@ final class InsertRegister {
     }
 
     private void settle() {
-      Call unregister = catalog.operation("unregister").add(field);
-      Entry entry = catalog.run(unregister);
+      List<Insert> self = List.of(this);
+      Entry entry = run("unregister", self);
       if (!entry.done() || !isCountedIn(entry.epoch())) {
         // Redis had forgotten this insert, so a rebuild may have missed the row. Any later one
         // will find it in the store.
-        enlist();
-        catalog.run(unregister);
+        enlist(self);
+        run("unregister", self);
       }
       unsettled.remove(this);
     }

@@ -28,8 +28,6 @@ import redis.clients.jedis.providers.ConnectionProvider;
  * IllegalArgumentException}; unnamed custom funnels cannot be told apart, so name yours.
  */
 public final class RedisFilters implements AutoCloseable {
-  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(2);
-
   private final Transport transport;
   private final Timing timing;
   private final ScheduledExecutorService chores = Timers.executor("bloomkit-redis-chores", 2);
@@ -43,7 +41,7 @@ public final class RedisFilters implements AutoCloseable {
 
   /** As {@link #connect(URI, Duration)}, with a timeout of 2 seconds. */
   public static RedisFilters connect(URI server) {
-    return connect(server, DEFAULT_TIMEOUT);
+    return connect(server, Timing.DEFAULT.timeout());
   }
 
   /**
@@ -53,12 +51,13 @@ public final class RedisFilters implements AutoCloseable {
    * @param timeout the longest wait for each of a free connection, a new one and a reply
    */
   public static RedisFilters connect(URI server, Duration timeout) {
-    return over(Connections.toServer(server, timeout));
+    return new RedisFilters(
+        Connections.toServer(server, timeout), Timing.DEFAULT.withTimeout(timeout));
   }
 
   /** As {@link #connectToCluster(List, Duration)}, with a timeout of 2 seconds. */
   public static RedisFilters connectToCluster(List<URI> seeds) {
-    return connectToCluster(seeds, DEFAULT_TIMEOUT);
+    return connectToCluster(seeds, Timing.DEFAULT.timeout());
   }
 
   /**
@@ -67,12 +66,14 @@ public final class RedisFilters implements AutoCloseable {
    * @param seeds some of its nodes. The first one's credentials and scheme are used for all.
    */
   public static RedisFilters connectToCluster(List<URI> seeds, Duration timeout) {
-    return over(Connections.toCluster(seeds, timeout));
+    return new RedisFilters(
+        Connections.toCluster(seeds, timeout), Timing.DEFAULT.withTimeout(timeout));
   }
 
   /**
    * Uses connections that the caller has set up, as for Sentinel or client certificates, and closes
-   * them in {@link #close}. They must lead to primaries.
+   * them in {@link #close}. They must lead to primaries. A guard takes their timeout to be 2
+   * seconds.
    */
   public static RedisFilters over(ConnectionProvider connections) {
     return new RedisFilters(connections, Timing.DEFAULT);

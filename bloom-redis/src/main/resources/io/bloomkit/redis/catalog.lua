@@ -93,18 +93,20 @@ elseif operation == 'tidied' then
     redis.call('UNLINK', entry)
   end
 
-elseif operation == 'register' then
-  establish()
-  set(ARGV[4], after(ARGV[5]))
-
-elseif operation == 'prolong' then
-  if not get(ARGV[4]) then
-    return reply(false)
+-- These three take a time to live, then the fields of any number of inserts.
+elseif operation == 'register' or operation == 'prolong' then
+  if operation == 'register' then
+    establish()
   end
-  set(ARGV[4], after(ARGV[5]))
+  for i = 5, #ARGV do
+    if operation == 'prolong' and not get(ARGV[i]) then
+      return reply(false)
+    end
+    set(ARGV[i], after(ARGV[4]))
+  end
 
 elseif operation == 'unregister' then
-  return reply(delete(ARGV[4]))
+  return reply(delete(unpack(ARGV, 5)))
 
 elseif operation == 'expire' then
   for i = 4, #ARGV do

@@ -18,7 +18,6 @@ import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.testing.BloomFilterContract;
 import io.bloomkit.testing.Stored;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -65,8 +64,13 @@ class ClusterTest {
       Server.await("the cluster", () -> node.admin(Jedis::clusterInfo).contains("state:ok"));
       node.admin(Jedis::flushAll);
     }
-    redis = RedisFilters.connectToCluster(List.of(nodes.get(0).uri()), Duration.ofSeconds(30));
-    other = RedisFilters.connectToCluster(List.of(nodes.get(1).uri()), Duration.ofSeconds(30));
+    redis = connect(nodes.get(0));
+    other = connect(nodes.get(1));
+  }
+
+  private static RedisFilters connect(Server seed) {
+    return new RedisFilters(
+        Connections.toCluster(List.of(seed.uri()), Server.PATIENCE), ServerFixture.QUICK);
   }
 
   @AfterEach
@@ -100,7 +104,10 @@ class ClusterTest {
     assertEquals(100, other.openCounting("f", longFunnel()).removeLongs(extra, 0, 100));
     assertArrayEquals(localBytes(), Stored.bytes(filter));
     BloomFilterContract.assertBatchLookupsAnswerAs(filter.download(), filter, 3, 1000);
-    assertTrue(other.drop("f"));
+    try (RedisFilters third =
+        RedisFilters.connectToCluster(List.of(nodes.get(2).uri()), Server.PATIENCE)) {
+      assertTrue(third.drop("f"));
+    }
     nodes.forEach(node -> assertEquals(List.of(), node.keys("*")));
   }
 

@@ -32,7 +32,11 @@ import redis.clients.jedis.Jedis;
 class ReplaceTest extends ServerFixture {
   private static final int KEYS = 300;
   private static final Timing SHORT_LEASE =
-      new Timing(Duration.ofSeconds(2), Timing.DEFAULT.doubt(), Timing.DEFAULT.beat());
+      new Timing(
+          Duration.ofSeconds(2),
+          Timing.DEFAULT.doubt(),
+          Timing.DEFAULT.beat(),
+          Timing.DEFAULT.timeout());
 
   private static StandardBloomFilter<Long> local(long capacity) {
     return fill(StandardBloomFilter.create(longFunnel(), capacity, 0.01), KEYS);

@@ -11,7 +11,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Connection;
@@ -23,7 +22,7 @@ class RestartTest extends ServerFixture {
 
   @Override
   Timing timing() {
-    return new Timing(Timing.DEFAULT.lease(), Duration.ofSeconds(2), Duration.ofMillis(25));
+    return QUICK;
   }
 
   private SharedCountingFilter<Long> create() {

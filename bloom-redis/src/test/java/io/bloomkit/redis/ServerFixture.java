@@ -9,6 +9,7 @@ import io.bloomkit.BloomQuery;
 import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.Rates;
 import java.io.IOException;
+import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -21,6 +22,11 @@ import org.junit.jupiter.api.function.Executable;
 abstract class ServerFixture {
   /** A capacity at which a filter of 1% has several shards. */
   static final int SHARDED = 2_000_000;
+
+  /** Keeps short the doubt, and the wait of a guard's first rebuild. */
+  static final Timing QUICK =
+      new Timing(
+          Timing.DEFAULT.lease(), Duration.ofSeconds(2), Duration.ofMillis(25), Duration.ZERO);
 
   Server server;
   RedisFilters redis;

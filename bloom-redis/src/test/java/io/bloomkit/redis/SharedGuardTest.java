@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Protocol;
 
 class SharedGuardTest extends ServerFixture {
   private static final String CATALOG = "bloomkit:{g}:catalog";
@@ -32,7 +35,7 @@ class SharedGuardTest extends ServerFixture {
 
   @Override
   Timing timing() {
-    return new Timing(Timing.DEFAULT.lease(), Duration.ofSeconds(2), Duration.ofMillis(25));
+    return QUICK;
   }
 
   @BeforeEach
@@ -175,6 +178,69 @@ class SharedGuardTest extends ServerFixture {
           return true;
         });
     assertFalse(passes(there, 2));
+  }
+
+  @Test
+  void rebuildAfterALossWaitsForABeatThatIsStuck() throws Exception {
+    Duration timeout = Duration.ofSeconds(3);
+    AtomicBoolean armed = new AtomicBoolean();
+    CountDownLatch stuck = new CountDownLatch(1);
+    Consumer<Connection> mute =
+        connection -> {
+          if (armed.getAndSet(false)) {
+            connection.sendCommand(Protocol.Command.CLIENT, "REPLY", "OFF");
+            stuck.countDown();
+          }
+        };
+    try (RedisFilters writer = server.connect(Timing.DEFAULT, timeout, mute);
+        RedisFilters rebuilder = RedisFilters.connect(server.uri(), timeout)) {
+      CacheGuard<Long> guard = writer.cacheGuard("g", longFunnel(), 100, 1e-9);
+      guard.insert(
+          1L,
+          () -> {
+            armed.set(true);
+            stuck.await();
+            server.admin(Jedis::flushAll);
+            rebuilder.cacheGuard("g", longFunnel(), 100, 1e-9).rebuild(keys -> {});
+            assertTrue(passes(there, 1) && !passes(there, 2));
+            return true;
+          });
+    }
+  }
+
+  @Test
+  void runningInsertsRegisterAgainFirstAndFailedOnesInBulk() throws Exception {
+    int failed = 500;
+    AtomicBoolean armed = new AtomicBoolean();
+    Set<Long> registered = new ConcurrentSkipListSet<>();
+    Consumer<Connection> watch =
+        unused -> {
+          if (armed.getAndSet(false)) {
+            server.admin(Jedis::flushAll);
+            registered.add(0L);
+          } else if (!registered.isEmpty()) {
+            registered.add(
+                server.admin(jedis -> jedis.hkeys(CATALOG)).stream()
+                    .filter(f -> f.contains(":"))
+                    .count());
+          }
+        };
+    try (RedisFilters writer = server.connect(Timing.DEFAULT, Server.PATIENCE, watch)) {
+      CacheGuard<Long> guard = writer.cacheGuard("g", longFunnel(), 100, 1e-9);
+      for (long key : LongStream.rangeClosed(1, failed).toArray()) {
+        assertThrows(IOException.class, () -> guard.insert(key, SharedGuardTest::timeOut));
+      }
+      guard.insert(
+          0L,
+          () -> {
+            armed.set(true);
+            Server.await("all to register again", () -> registered.contains(failed + 1L));
+            assertEquals(Set.of(0L, 1L, failed + 1L), registered);
+            there.rebuild(10 * failed, keys -> {});
+            assertTrue(LongStream.rangeClosed(0, failed).allMatch(key -> passes(there, key)));
+            return true;
+          });
+    }
   }
 
   @Test
