@@ -91,7 +91,7 @@ final class Shards {
     return transport;
   }
 
-  byte[] key(int shard) {
+  private byte[] key(int shard) {
     return staged ? name.stagedKey(shard, generation.id()) : name.liveKey(shard);
   }
 

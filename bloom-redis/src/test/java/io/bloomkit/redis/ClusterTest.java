@@ -148,34 +148,54 @@ class ClusterTest {
   }
 
   /** Also spends the connections that the crash has broken. */
-  private void crash(Server node) throws Exception {
+  private void crash(Server node, RedisFilters... clients) throws Exception {
     node.crash();
     Server.await("the node", () -> node.admin(Jedis::clusterInfo).contains("state:ok"));
-    for (RedisFilters client : List.of(redis, other)) {
+    for (RedisFilters client : clients) {
       assertError(SharedFilterException.class, "did not answer", () -> client.drop("none"));
     }
   }
 
   @Test
-  void nodeThatWentBackToASnapshotHidesNoKey() throws Exception {
+  void shardsThatWentBackToASnapshotAreAnErrorForTheirKeys() throws Exception {
+    SharedCountingFilter<Long> filter = redis.createCounting("f", longFunnel(), SHARDED, 0.01);
+    Server node = nodes.get((nodes.indexOf(holderOf("*:catalog")) + 1) % 3);
+    node.admin(Jedis::save);
+    fill(filter, KEYS);
+    crash(node, redis);
+    int lost = FailureTest.countLost(filter, 200);
+    assertTrue(lost > 0 && lost < 200, lost + " lost");
+    try (RedisFilters late = connect(node)) {
+      assertEquals(lost, FailureTest.countLost(late.openCounting("f", longFunnel()), 200));
+    }
+  }
+
+  @Test
+  void entriesThatWentBackToASnapshotHideNoKey() throws Exception {
     redis.createCounting("f", longFunnel(), 10, 0.01);
     CacheGuard<Long> guard = redis.cacheGuard("g", longFunnel(), SHARDED, 0.01);
-    CacheGuard<Long> reader = other.cacheGuard("g", longFunnel(), SHARDED, 0.01);
     guard.rebuild(keys -> {});
     nodes.forEach(node -> node.admin(Jedis::save));
     redis.replace("f", longFunnel(), CountingBloomFilter.create(longFunnel(), SHARDED, 0.01));
     BloomFilter<Long> filter = fill(other.openCounting("f", longFunnel()), KEYS);
-    reader.rebuild(keys -> {});
-    assertFalse(passes(reader, 1));
+    guard.rebuild(keys -> {});
+    // One for each key, since a reader that meets a missing shard looks in the catalog.
+    List<CacheGuard<Long>> readers =
+        Stream.generate(() -> other.<Long>cacheGuard("g", longFunnel(), SHARDED, 0.01))
+            .limit(50)
+            .toList();
     // The entries go back to the first generations, while most shards of the second live on.
     for (Server node :
         Stream.of("f", "g").map(name -> holderOf("*{" + name + "}*")).distinct().toList()) {
-      crash(node);
+      crash(node, redis, other);
     }
     assertTrue(FailureTest.countLost(filter, 200) > 0);
-    LongStream.range(0, 200)
-        .forEach(key -> assertTrue(guard.insert(key, () -> passes(reader, key))));
-    assertTrue(reader.needsRebuild());
+    long row = 0;
+    for (CacheGuard<Long> reader : readers) {
+      guard.insert(++row, () -> true);
+      assertTrue(passes(reader, row));
+    }
+    assertTrue(guard.needsRebuild());
     redis.replace(
         "f", longFunnel(), fill(CountingBloomFilter.create(longFunnel(), 9, 0.1), 2 * KEYS));
     for (long key = KEYS; key < KEYS + 200; key++) {

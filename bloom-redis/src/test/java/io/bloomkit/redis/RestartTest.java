@@ -11,7 +11,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
+import io.bloomkit.testing.Threads;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
@@ -114,6 +116,30 @@ class RestartTest extends ServerFixture {
   }
 
   @Test
+  void connectionOpenedWhileTheAppendOnlyFileLoadsCarriesOn() throws Exception {
+    SharedCountingFilter<Long> filter = fill(create(), KEYS);
+    startAppendOnlyFile();
+    redis.acceptContents("f");
+    server.kill();
+    String slowly =
+        "--appendonly yes --key-load-delay 30000 --loading-process-events-interval-bytes 1024";
+    AtomicBoolean loaded = new AtomicBoolean();
+    Threads.race(
+        2,
+        thread -> {
+          if (thread == 0) {
+            try {
+              server.crash(slowly.split(" ", -1));
+            } finally {
+              loaded.set(true);
+            }
+          }
+          Server.await("the restart", () -> FailureTest.countLost(filter, 1) == 0 || loaded.get());
+        });
+    assertHolds(filter, KEYS);
+  }
+
+  @Test
   void guardPassesEverythingThroughUntilARebuild() throws Exception {
     CacheGuard<Long> guard = guard(redis);
     guard.rebuild(keys -> {});
@@ -133,15 +159,18 @@ class RestartTest extends ServerFixture {
     CacheGuard<Long> guard = guard(redis);
     guard.rebuild(keys -> {});
     server.admin(Jedis::save);
-    guard.insert(
-        1L,
-        () -> {
-          server.crash();
-          CacheGuard<Long> late = guard(other);
-          late.rebuild(keys -> {});
-          Server.await("the insert to register again", () -> passes(late, 1));
-          return true;
-        });
+    // With the long doubt, no prolonging comes soon enough to find the insert gone.
+    try (RedisFilters writer = server.connect(Timing.DEFAULT)) {
+      guard(writer)
+          .insert(
+              1L,
+              () -> {
+                crash();
+                guard.rebuild(keys -> {});
+                Server.await("the insert to register again", () -> passes(guard, 1));
+                return true;
+              });
+    }
   }
 
   @Test

@@ -236,7 +236,7 @@ class SharedGuardTest extends ServerFixture {
             armed.set(true);
             Server.await("all to register again", () -> registered.contains(failed + 1L));
             assertEquals(Set.of(0L, 1L, failed + 1L), registered);
-            there.rebuild(10 * failed, keys -> {});
+            there.rebuild(10L * failed, keys -> {});
             assertTrue(LongStream.rangeClosed(0, failed).allMatch(key -> passes(there, key)));
             return true;
           });
