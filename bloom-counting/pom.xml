@@ -29,7 +29,6 @@
     <dependency>
       <groupId>org.jetbrains.lincheck</groupId>
       <artifactId>lincheck</artifactId>
-      <version>3.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

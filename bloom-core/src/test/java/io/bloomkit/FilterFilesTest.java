@@ -15,6 +15,7 @@ import io.bloomkit.internal.Hashes;
 import io.bloomkit.internal.Header;
 import io.bloomkit.internal.Kind;
 import io.bloomkit.internal.Layout;
+import io.bloomkit.internal.Sizing;
 import io.bloomkit.testing.ChildJvm;
 import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.Rates;
@@ -25,6 +26,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.io.SequenceInputStream;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -171,11 +173,15 @@ class FilterFilesTest {
     Shape shape = Shape.of(2_000_000_000L, 1e-4);
     Layout layout = shape.layout();
     byte[] header = header(shape);
+    long multiplier = Hashes.multiplier(0, 0);
+    long inverse = BigInteger.valueOf(multiplier).modInverse(BigInteger.TWO.pow(64)).longValue();
+    long startOfSecondGibibyte =
+        inverse * Sizing.smallest(0, Long.MAX_VALUE, spread -> layout.word(spread, 0) >= 1 << 27);
     try (RandomAccessFile sparse = new RandomAccessFile(file.toFile(), "rw")) {
       sparse.write(header);
       sparse.setLength(header.length + layout.bytes() + 4);
-      for (long key = 0; key < 50; key++) {
-        long spread = Hashes.ofLong(key) * Hashes.multiplier(0, 0);
+      for (long key = 0; key <= 50; key++) {
+        long spread = (key < 50 ? Hashes.ofLong(key) : startOfSecondGibibyte) * multiplier;
         for (int probe = 0; probe < layout.probes(); probe++) {
           sparse.seek(header.length + 8L * layout.word(spread, probe));
           sparse.write(
@@ -188,6 +194,7 @@ class FilterFilesTest {
     }
     BloomView<Long> view = FilterFiles.map(file, longFunnel(), Checksum.SKIP);
     assertTrue(view.sizeInBytes() > 1L << 32);
+    assertTrue(view.mightContainHash(startOfSecondGibibyte));
     assertEquals(50, Rates.hits(view, KeyShape.SEQUENTIAL, 0, 50));
     assertEquals(0, Rates.hits(view, KeyShape.SEQUENTIAL, 50, 20));
   }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -108,6 +109,19 @@ class FunnelsTest {
     assertEquals(stringFunnel(UTF_8).hash("A b"), textFunnel().hash("\ufeff A b\u200b"));
     assertEquals(stringFunnel(UTF_8).hash(""), textFunnel().hash("  "));
     assertEquals(stringFunnel(UTF_8).hash("\bé\u001b"), textFunnel().hash("\be\u0301\u001b"));
+  }
+
+  @Example
+  void textStripsExactlyTheCharactersThatTheFormatLists() {
+    Pattern listed =
+        Pattern.compile(
+            "[\\x09-\\x0d\\x1c-\\x20\\x85\\xa0\\x{1680}\\x{2000}-\\x{200b}"
+                + "\\x{2028}\\x{2029}\\x{202f}\\x{205f}\\x{3000}\\x{feff}]");
+    for (int c = 0; c <= 0xffff; c++) {
+      String text = Character.toString(c);
+      assertEquals(
+          listed.matcher(text).matches(), textFunnel().hash(text + "a") == textFunnel().hash("a"));
+    }
   }
 
   @Example

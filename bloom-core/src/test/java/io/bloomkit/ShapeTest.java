@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.bloomkit.internal.Cells;
+import io.bloomkit.internal.Sizing;
+import java.util.List;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -22,6 +25,26 @@ class ShapeTest {
     assertTrue(shape.predictedFpp(2 * keys) > shape.predictedFpp(keys));
     assertEquals(0, shape.predictedFpp(0));
     assertTrue(Shape.classic(keys, fpp).predictedFpp(keys) <= fpp);
+  }
+
+  @Example
+  void requestNeverGetsTheAnswerToTheOneBefore() {
+    for (Runnable before :
+        List.<Runnable>of(
+            () -> Shape.of(5000, 0.01),
+            () -> Shape.of(50_000, 0.1),
+            () -> Sizing.paired(Cells.COUNTERS, 50_000, 0.01))) {
+      Shape.of(1, 0.5);
+      Shape expected = Shape.of(50_000, 0.01);
+      before.run();
+      assertEquals(expected, Shape.of(50_000, 0.01));
+    }
+  }
+
+  @Example
+  void classicBitsRoundUpToWholeWords() {
+    assertEquals(8, Shape.classic(1, 64, 1).sizeInBytes());
+    assertEquals(16, Shape.classic(1, 65, 1).sizeInBytes());
   }
 
   @Example

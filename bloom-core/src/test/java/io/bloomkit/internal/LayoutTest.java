@@ -1,6 +1,7 @@
 package io.bloomkit.internal;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.testing.Significance;
@@ -78,6 +79,17 @@ class LayoutTest {
       }
       assertEquals(layout.words(), next);
     }
+  }
+
+  @Example
+  void storedFiguresCannotOverflowTheWordIndex() {
+    int mostSegments = Layout.MAX_WORDS / (3 << 15);
+    assertEquals(
+        (3L * mostSegments) << 15, new PairedLayout(64, 3, 3, mostSegments, 1 << 16).words());
+    assertThrows(
+        IllegalArgumentException.class,
+        () -> new PairedLayout(64, 3, 3, mostSegments + 1, 1 << 16));
+    assertThrows(IllegalArgumentException.class, () -> new PairedLayout(64, 3, 3, 1, 24));
   }
 
   @Example

@@ -191,6 +191,7 @@ public abstract class BloomFilterContract {
 
     BloomFilter<byte[]> bytes = create(byteArrayFunnel(), 10, 1e-9);
     assertTrue(bytes.putBytes(new byte[] {9, 1, 2, 9}, 1, 2));
+    assertFalse(bytes.putBytes(new byte[] {1, 2}, 0, 2));
     assertTrue(bytes.mightContain(new byte[] {1, 2}));
     assertTrue(bytes.mightContainBytes(new byte[] {0, 0, 1, 2}, 2, 2));
     assertFalse(bytes.mightContainBytes(new byte[] {0, 0, 1, 2}, 1, 3));

@@ -1,5 +1,7 @@
 package io.bloomkit.testing;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
@@ -8,6 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.BooleanSupplier;
 
 /** Runs test code on real threads. */
 public final class Threads {
@@ -39,6 +42,25 @@ public final class Threads {
       }
     } finally {
       pool.shutdownNow();
+    }
+  }
+
+  /** Runs each check on a bare thread, which a model checker can schedule, and asserts them all. */
+  public static void assertTogether(BooleanSupplier... checks) {
+    boolean[] held = new boolean[checks.length];
+    Thread[] threads = new Thread[checks.length];
+    for (int i = 0; i < checks.length; i++) {
+      int index = i;
+      threads[i] = new Thread(() -> held[index] = checks[index].getAsBoolean());
+      threads[i].start();
+    }
+    for (int i = 0; i < checks.length; i++) {
+      try {
+        threads[i].join();
+      } catch (InterruptedException e) {
+        throw new AssertionError(e);
+      }
+      assertTrue(held[i]);
     }
   }
 

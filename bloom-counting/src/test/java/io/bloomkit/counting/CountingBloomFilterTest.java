@@ -167,7 +167,9 @@ class CountingBloomFilterTest extends FixedSizeContract {
     byte[] before = Stored.bytes(filter);
     for (long key = -2000; key < 0; key++) {
       if (!filter.mightContain(key)) {
+        assertFalse(filter.remove(key));
         assertFalse(filter.removeLong(key));
+        assertFalse(filter.removeHash(longFunnel().hash(key)));
         assertEquals(0, filter.removeEach(List.of(key)));
         assertEquals(0, filter.countAtMost(key));
       }

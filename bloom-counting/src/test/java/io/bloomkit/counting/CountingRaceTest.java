@@ -10,6 +10,7 @@ import io.bloomkit.testing.Rates;
 import io.bloomkit.testing.Stored;
 import io.bloomkit.testing.Threads;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import org.jetbrains.lincheck.Lincheck;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,8 @@ class CountingRaceTest {
         400,
         () -> {
           CountingBloomFilter<Long> filter = start.copy();
-          runTogether(() -> visit(filter, 100), () -> visit(filter, 100), () -> visit(filter, 101));
+          Threads.assertTogether(
+              () -> visit(filter, 100), () -> visit(filter, 100), () -> visit(filter, 101));
           assertArrayEquals(expected, Stored.bytes(filter));
         });
   }
@@ -52,33 +54,11 @@ class CountingRaceTest {
         () -> {
           CountingBloomFilter<Long> filter = start.copy();
           AtomicInteger removed = new AtomicInteger();
-          Step remove = () -> removed.addAndGet(filter.removeLong(100) ? 1 : 0) <= 1;
-          runTogether(remove, remove);
+          BooleanSupplier remove = () -> removed.addAndGet(filter.removeLong(100) ? 1 : 0) <= 1;
+          Threads.assertTogether(remove, remove);
           assertEquals(1, removed.get());
           assertArrayEquals(expected, Stored.bytes(filter));
         });
-  }
-
-  private interface Step {
-    boolean holds();
-  }
-
-  private static void runTogether(Step... steps) {
-    boolean[] held = new boolean[steps.length];
-    Thread[] threads = new Thread[steps.length];
-    for (int i = 0; i < steps.length; i++) {
-      int index = i;
-      threads[i] = new Thread(() -> held[index] = steps[index].holds());
-      threads[i].start();
-    }
-    for (int i = 0; i < steps.length; i++) {
-      try {
-        threads[i].join();
-      } catch (InterruptedException e) {
-        throw new AssertionError(e);
-      }
-      assertTrue(held[i]);
-    }
   }
 
   @Test

@@ -228,6 +228,25 @@ class ScalableBloomFilterTest extends HeapFilterContract {
   }
 
   @Example
+  void placesLeasedByOtherThreadsAreNotLost() throws Exception {
+    int capacity = 1_000_000;
+    Quota quota = new Quota(capacity, 0);
+    Threads.race(8, thread -> assertTrue(quota.take()));
+    int taken = 8;
+    while (quota.take()) {
+      taken++;
+    }
+    assertEquals(capacity, taken);
+  }
+
+  @Example
+  void stagesEndWhereTheFormatDoes() {
+    Scaling slowest = Scaling.defaults().withGrowthFactor(1.25).withTighteningRatio(0.99);
+    assertRefused(
+        "most stages", () -> ScalableBloomFilter.sizeInBytes(1, 0.5, slowest, Long.MAX_VALUE));
+  }
+
+  @Example
   void ceilingIsForetoldAndLeavesTheFilterWhole() throws IOException {
     Scaling capped = Scaling.defaults().withMaxBytes(20_000);
     ScalableBloomFilter<Long> filter = ScalableBloomFilter.create(longFunnel(), 100, 0.01, capped);

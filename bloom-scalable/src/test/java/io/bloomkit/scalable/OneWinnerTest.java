@@ -1,0 +1,53 @@
+package io.bloomkit.scalable;
+
+import static io.bloomkit.Funnels.longFunnel;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import io.bloomkit.BloomFilter;
+import io.bloomkit.Shape;
+import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.testing.Threads;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Test;
+
+/** Explores the interleavings of racing puts, in the table that stages share with core. */
+class OneWinnerTest {
+  private static final long KEY = 100;
+
+  @Test
+  void inEveryLayout() {
+    for (Shape shape : List.of(Shape.of(10, 0.01), Shape.of(400, 1e-5), Shape.classic(10, 64, 4))) {
+      assertOneWinner(StandardBloomFilter.<Long>create(longFunnel(), shape)::copy);
+    }
+  }
+
+  @Test
+  void whileTheLastPlaceOfAStageIsTaken() {
+    ScalableBloomFilter<Long> filter = ScalableBloomFilter.create(longFunnel(), 1, 0.01);
+    // Sizes the next stage once beforehand, since the checker needs every run to be alike.
+    filter.copy().putLongs(new long[] {1, 2}, 0, 2);
+    assertOneWinner(filter::copy);
+  }
+
+  private static void assertOneWinner(Supplier<BloomFilter<Long>> empty) {
+    assertFalse(empty.get().mightContainLong(KEY));
+    Lincheck.runConcurrentTest(
+        200,
+        () -> {
+          BloomFilter<Long> filter = empty.get();
+          AtomicInteger winners = new AtomicInteger();
+          BooleanSupplier put =
+              () -> {
+                winners.addAndGet(filter.putLong(KEY) ? 1 : 0);
+                return filter.mightContainLong(KEY);
+              };
+          Threads.assertTogether(put, put);
+          assertEquals(1, winners.get());
+        });
+  }
+}
