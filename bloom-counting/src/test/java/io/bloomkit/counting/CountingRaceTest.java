@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.bloomkit.internal.Hashes;
 import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.Rates;
 import io.bloomkit.testing.Stored;
@@ -48,17 +49,30 @@ class CountingRaceTest {
   void everyInterleavingOfTwoRemovesOfOnePutLowersTheCountersOnce() {
     byte[] expected = Stored.bytes(crowded());
     CountingBloomFilter<Long> start = crowded();
-    start.putLong(100);
+    long key = absentKeyThatSharesItsFirstWord(start);
+    start.putLong(key);
     Lincheck.runConcurrentTest(
         400,
         () -> {
           CountingBloomFilter<Long> filter = start.copy();
           AtomicInteger removed = new AtomicInteger();
-          BooleanSupplier remove = () -> removed.addAndGet(filter.removeLong(100) ? 1 : 0) <= 1;
+          BooleanSupplier remove = () -> removed.addAndGet(filter.removeLong(key) ? 1 : 0) <= 1;
           Threads.assertTogether(remove, remove);
           assertEquals(1, removed.get());
           assertArrayEquals(expected, Stored.bytes(filter));
         });
+  }
+
+  /** Both removes could lower that word, so another must decide between them. */
+  private static long absentKeyThatSharesItsFirstWord(CountingBloomFilter<Long> filter) {
+    CounterTable table = ((CountingFilter<Long>) filter).table();
+    for (long key = RESIDENTS; ; key++) {
+      long spread = Hashes.ofLong(key) * Hashes.multiplier(0, 0);
+      if (table.lacking(table.layout().word(spread, 0), table.layout().mask(spread, 0)) == 0
+          && !filter.mightContainLong(key)) {
+        return key;
+      }
+    }
   }
 
   @Test
