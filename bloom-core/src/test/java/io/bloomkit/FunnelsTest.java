@@ -104,6 +104,17 @@ class FunnelsTest {
     assertEquals(caselessFunnel().hash(key), caselessFunnel().hash(typed));
   }
 
+  @Property(seed = "49")
+  void nameChangesNoHash(@ForAll String key) {
+    Funnel<CharSequence> chars = Funnels.unencodedCharsFunnel();
+    Funnel<CharSequence> named = Funnels.named("name", chars);
+    assertEquals(stringFunnel(UTF_16LE).hash("né"), named.hash("né"));
+    assertEquals(chars.hash(key), named.hash(key));
+    assertEquals(
+        Funnels.sequentialFunnel(chars).hash(List.of(key)),
+        Funnels.sequentialFunnel(named).hash(List.of(key)));
+  }
+
   @Example
   void textKeepsCaseAndInnerSpaces() {
     assertEquals(stringFunnel(UTF_8).hash("A b"), textFunnel().hash("\ufeff A b\u200b"));
