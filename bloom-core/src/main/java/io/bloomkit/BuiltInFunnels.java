@@ -2,6 +2,7 @@ package io.bloomkit;
 
 import io.bloomkit.internal.FunnelIds;
 import io.bloomkit.internal.Hashes;
+import io.bloomkit.internal.StringHashes;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.UUID;
@@ -117,7 +118,7 @@ final class BuiltInFunnels {
 
     @Override
     public long hash(CharSequence key) {
-      return Hashes.ofBytes(key.toString().getBytes(charset));
+      return StringHashes.of(key.toString(), charset);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.bloomkit;
 
 import io.bloomkit.internal.Hashes;
+import io.bloomkit.internal.StringHashes;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.Objects;
@@ -83,6 +84,6 @@ final class HashingSink implements PrimitiveSink {
 
   @Override
   public PrimitiveSink putString(CharSequence text, Charset charset) {
-    return putBytes(text.toString().getBytes(charset));
+    return putLong(StringHashes.of(text.toString(), charset));
   }
 }

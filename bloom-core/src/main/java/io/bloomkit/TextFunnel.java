@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bloomkit.internal.FunnelIds;
 import io.bloomkit.internal.Hashes;
+import io.bloomkit.internal.StringHashes;
 import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -30,7 +31,9 @@ enum TextFunnel implements Funnel<CharSequence> {
 
   @Override
   public long hash(CharSequence key) {
-    return Hashes.ofBytes(normalBytes(key));
+    return this == TEXT
+        ? StringHashes.of(strip(key.toString()), text -> TEXT.normalBytes(text))
+        : Hashes.ofBytes(normalBytes(key));
   }
 
   @Override

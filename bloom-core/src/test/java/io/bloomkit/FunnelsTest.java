@@ -18,6 +18,7 @@ import java.nio.CharBuffer;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -113,6 +114,31 @@ class FunnelsTest {
     assertEquals(
         Funnels.sequentialFunnel(chars).hash(List.of(key)),
         Funnels.sequentialFunnel(named).hash(List.of(key)));
+  }
+
+  @Example
+  void stringsOfEveryLengthHashAsTheirBytesWhereverAnOddCharacterStands() {
+    Random random = new Random(48);
+    for (int length = 0; length < 270; length++) {
+      char[] ascii = new char[length];
+      for (int i = 0; i < length; i++) {
+        ascii[i] = (char) random.nextInt('!', 0x80);
+      }
+      assertHashesAsItsBytes(new String(ascii));
+      for (int at = 0; at < length; at++) {
+        for (char odd : new char[] {0, 0x80, 0xff, 0x100, 0x141, 0xd800}) {
+          char[] changed = ascii.clone();
+          changed[at] = odd;
+          assertHashesAsItsBytes(new String(changed));
+        }
+      }
+    }
+  }
+
+  private static void assertHashesAsItsBytes(String text) {
+    long expected = Funnels.byteArrayFunnel().hash(text.getBytes(UTF_8));
+    assertEquals(expected, stringFunnel(UTF_8).hash(text), text);
+    assertEquals(expected, textFunnel().hash(text), text);
   }
 
   @Example

@@ -8,7 +8,7 @@ public final class Hashes {
   /** 2^64 divided by the golden ratio. */
   public static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
-  private static final Hasher64 XXH3 = Hashing.xxh3_64();
+  static final Hasher64 XXH3 = Hashing.xxh3_64();
 
   private Hashes() {}
 

@@ -1,5 +1,6 @@
 package io.bloomkit.bench.speed;
 
+import io.bloomkit.Funnels;
 import java.util.List;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -110,6 +111,9 @@ public class KeyBenchmark {
     int count = 2000;
     boolean[] results = new boolean[count];
     for (int round = 0; round < 8; round++) {
+      for (int i = 0; i < count; i++) {
+        Funnels.textFunnel().hash("ключ".repeat(1 + i % 8));
+      }
       for (KeyType type : KeyType.values()) {
         Keys keys = Keys.numbered(type, count / 2, count);
         for (Library library :
