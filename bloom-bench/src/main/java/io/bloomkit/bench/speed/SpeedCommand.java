@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
 public final class SpeedCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Option(names = "--full", description = "Run the wide cross-section, in about 20 minutes.")
+  @Option(names = "--full", description = "Run the wide cross-section, in about ten minutes.")
   private boolean full;
 
   @Option(
