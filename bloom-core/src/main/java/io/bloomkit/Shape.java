@@ -60,7 +60,7 @@ public final class Shape {
   }
 
   /**
-   * Returns a shape in the classic layout: k independent positions in m bits. It takes about 8%
+   * Returns a shape in the classic layout: k independent positions in m bits. It takes about 7%
    * less memory than {@link #of} and is several times slower. k is the textbook's, and m is the
    * textbook's raised just far enough for the rate to hold with a whole k.
    *

@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     description = {
       "Times the filters beside their peers with JMH. Run nothing else meanwhile.",
-      "With no options it runs a quick cross-section, in about five minutes."
+      "With no options it runs a quick cross-section, in two or three minutes."
     },
     footer = {"", "Example: bench speed --key name,url --size 1e7 --op lookup --hits 0,100"})
 @SuppressWarnings("NullAway.Init") // picocli fills in the fields.
