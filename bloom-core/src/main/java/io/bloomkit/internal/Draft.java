@@ -4,7 +4,7 @@ import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A private copy of a small table's words for one long run of puts. Keys go into it with plain
+ * An empty, private twin of a small table, for one long run of puts. Keys go into it with plain
  * writes, and it is merged at the end with one atomic write for each word, where the keys would
  * have taken several.
  */
