@@ -13,8 +13,8 @@
     <module>bloom-core</module>
     <module>bloom-counting</module>
     <module>bloom-scalable</module>
-    <module>bloom-interop</module>
-    <module>bloom-redis</module>
+    <module>integrations/bloom-interop</module>
+    <module>integrations/bloom-redis</module>
     <module>bloom-cli</module>
     <module>bloom-bench</module>
     <module>examples</module>
@@ -208,7 +208,7 @@
           <quiet>true</quiet>
           <notimestamp>true</notimestamp>
           <detectOfflineLinks>false</detectOfflineLinks>
-          <excludePackageNames>*.internal</excludePackageNames>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
         </configuration>
         <executions>
           <execution>

@@ -2,7 +2,7 @@
 
 is_fresh() {
   [ -f "$1" ] && [ ! -f "$1.unfinished" ] &&
-    [ -z "$(find "$root"/pom.xml "$root"/bloom-*/pom.xml "$root"/bloom-*/src/main -newer "$1" -print -quit)" ]
+    [ -z "$(find "$root"/pom.xml "$root"/{,integrations/}bloom-*/{pom.xml,src/main} -newer "$1" -print -quit)" ]
 }
 
 # Builds a module's jar if it is missing or older than any source. Keeps standard output clean.

@@ -126,6 +126,17 @@
     <finalName>bloom-bench</finalName>
     <plugins>
       <plugin>
+        <!-- The name under which bloom-core exports its hashes and layouts to the lab. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>io.bloomkit.bench</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <annotationProcessorPaths combine.children="append">

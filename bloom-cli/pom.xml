@@ -92,8 +92,6 @@
                 </filter>
               </filters>
               <transformers>
-                <!-- bloom-core finds the counting and scalable filters as services. -->
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.bloomkit.cli.Bloom</mainClass>
                   <manifestEntries>

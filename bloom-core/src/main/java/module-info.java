@@ -10,6 +10,31 @@ module io.bloomkit {
       io.bloomkit.scalable,
       io.bloomkit.interop,
       io.bloomkit.redis;
+  exports io.bloomkit.internal.hash to
+      io.bloomkit.counting,
+      io.bloomkit.scalable,
+      io.bloomkit.interop,
+      io.bloomkit.redis,
+      io.bloomkit.cli,
+      io.bloomkit.bench;
+  exports io.bloomkit.internal.layout to
+      io.bloomkit.counting,
+      io.bloomkit.scalable,
+      io.bloomkit.interop,
+      io.bloomkit.redis,
+      io.bloomkit.cli,
+      io.bloomkit.bench;
+  exports io.bloomkit.internal.table to
+      io.bloomkit.counting,
+      io.bloomkit.scalable,
+      io.bloomkit.interop,
+      io.bloomkit.redis;
+  exports io.bloomkit.internal.format to
+      io.bloomkit.counting,
+      io.bloomkit.scalable,
+      io.bloomkit.interop,
+      io.bloomkit.redis;
 
+  // Makes the JVM load the variants' modules even if the application does not require them.
   uses io.bloomkit.internal.VariantReader;
 }

@@ -2,6 +2,7 @@ package io.bloomkit;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 
 /**
  * A Bloom filter. Every variant implements this interface.
@@ -23,7 +24,7 @@ public interface BloomFilter<T> extends BloomQuery<T> {
     return StandardBloomFilter.create(funnel, expectedKeys, fpp);
   }
 
-  /** The same as {@link StandardBloomFilter#readFrom}. */
+  /** The same as {@link StandardBloomFilter#readFrom(InputStream, Funnel)}. */
   static <T> StandardBloomFilter<T> readFrom(InputStream in, Funnel<? super T> funnel)
       throws IOException {
     return StandardBloomFilter.readFrom(in, funnel);
@@ -64,4 +65,24 @@ public interface BloomFilter<T> extends BloomQuery<T> {
    * before that one have been added. The batch as a whole is not atomic.
    */
   void putEach(Iterable<? extends T> keys);
+
+  /**
+   * As {@link #putLongs(long[], int, int)}, and reports which keys were new, as {@link #put} does.
+   * Of the repeats of a key within the batch, only the first can be new.
+   *
+   * @param results element {@code i} receives the answer for {@code keys[offset + i]}
+   * @return the number of true answers
+   * @throws IndexOutOfBoundsException also if {@code results} is shorter than {@code length}
+   */
+  int putLongs(long[] keys, int offset, int length, boolean[] results);
+
+  /**
+   * As {@link #putEach(Iterable)}, and reports which keys were new, as {@link #put} does. Of the
+   * repeats of a key within the batch, only the first can be new.
+   *
+   * @param results element {@code i} receives the answer for {@code keys.get(i)}
+   * @return the number of true answers
+   * @throws IndexOutOfBoundsException if {@code results} is shorter than {@code keys}
+   */
+  int putEach(List<? extends T> keys, boolean[] results);
 }

@@ -1,6 +1,6 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.AtomicFile;
+import io.bloomkit.internal.format.AtomicFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.FunnelIds;
-import io.bloomkit.internal.Hashes;
-import io.bloomkit.internal.StringHashes;
+import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.hash.StringHashes;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.UUID;

@@ -1,7 +1,7 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.Checks;
-import io.bloomkit.internal.DistinctHashes;
+import io.bloomkit.internal.hash.DistinctHashes;
+import io.bloomkit.internal.layout.Checks;
 import java.util.Objects;
 
 /**
@@ -43,7 +43,7 @@ public final class FilterBuilder<T> {
   public StandardBloomFilter<T> build() {
     StandardBloomFilter<T> filter =
         StandardBloomFilter.create(funnel, Math.max(1, hashes.count()), fpp);
-    hashes.forEachRun((run, length) -> filter.putHashes(run, 0, length));
+    hashes.forEachBucket((bucket, length) -> filter.putHashes(bucket, 0, length));
     return filter;
   }
 }

@@ -1,14 +1,14 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.FilterInput;
-import io.bloomkit.internal.FlagTable;
-import io.bloomkit.internal.Header;
-import io.bloomkit.internal.StoredTables;
+import io.bloomkit.internal.ReadOnlyFilter;
 import io.bloomkit.internal.VariantReader;
+import io.bloomkit.internal.format.FilterInput;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.StoredTables;
+import io.bloomkit.internal.table.FlagTable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -29,32 +29,29 @@ public final class FilterFiles {
 
   /** Reads and checks only the header of a file. */
   public static FilterInfo info(Path file) throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
-      return new FilterInfo(FilterInput.of(channel, file).readHeader());
-    }
+    return new FilterInfo(FilterInput.readFile(file, FilterInput::header));
   }
 
   /** Reads and checks only a header, and leaves the stream open just after it. */
   public static FilterInfo info(InputStream in) throws IOException {
-    return new FilterInfo(new FilterInput(in, FilterInput.STREAM).readHeader());
+    return new FilterInfo(new FilterInput(in).header());
   }
 
   /**
    * Loads a file onto the heap. The result is a {@link StandardBloomFilter}, a {@code
-   * CountingBloomFilter}, a {@code ScalableBloomFilter} or, for a snapshot, a plain view.
+   * CountingBloomFilter}, a {@code ScalableBloomFilter} or, for a snapshot, a plain view. If you
+   * know the variant, its own {@code readFrom} needs no cast.
    *
    * @throws IOException also if the variant's module is missing, or the filter does not fit in the
    *     heap
    */
   public static <T> BloomView<T> read(Path file, Funnel<? super T> funnel) throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
-      return read(FilterInput.of(channel, file), funnel);
-    }
+    return FilterInput.readFile(file, in -> read(in, funnel));
   }
 
   /** As {@link #read(Path, Funnel)}. It reads exactly one filter, and leaves the stream open. */
   public static <T> BloomView<T> read(InputStream in, Funnel<? super T> funnel) throws IOException {
-    return read(new FilterInput(in, FilterInput.STREAM), funnel);
+    return read(new FilterInput(in), funnel);
   }
 
   /**
@@ -92,22 +89,15 @@ public final class FilterFiles {
 
   private static <T> BloomView<T> read(FilterInput in, Funnel<? super T> funnel)
       throws IOException {
-    Header header = in.readHeader();
-    in.checkFunnel(header, funnel.id());
-    return switch (header.kind()) {
-      case STANDARD -> StandardFilter.read(in, header, funnel);
+    Header header = in.header(funnel.id());
+    return switch (header.variant()) {
+      case STANDARD -> StandardFilter.read(in, funnel);
       case SNAPSHOT -> {
         FlagTable table =
-            new FlagTable(header.layout(), header.multiplier(0), in.readSingleTable(header));
+            new FlagTable(header.layout(), header.multiplier(0), in.readSingleTable());
         yield new ReadOnlyFilter<>(funnel, new StoredTables(header, List.of(table), 0));
       }
-      case COUNTING, SCALABLE -> readInSiblingModule(in, header, funnel);
+      default -> VariantReader.find(in).read(in, funnel);
     };
-  }
-
-  @SuppressWarnings("unchecked") // A reader gives a view of its funnel's keys.
-  private static <T> BloomView<T> readInSiblingModule(
-      FilterInput in, Header header, Funnel<? super T> funnel) throws IOException {
-    return (BloomView<T>) VariantReader.find(in, header.kind()).read(in, header, funnel);
   }
 }

@@ -1,6 +1,6 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.Header;
+import io.bloomkit.internal.format.Header;
 
 /** What the header of a stored filter says. Immutable. */
 public final class FilterInfo {
@@ -24,7 +24,7 @@ public final class FilterInfo {
 
   /** Returns the kind of filter. */
   public Variant variant() {
-    return Variant.valueOf(header.kind().name());
+    return header.variant();
   }
 
   /** Returns the {@link Funnel#id} of the funnel that it must be opened with. */

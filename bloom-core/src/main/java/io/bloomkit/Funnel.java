@@ -1,6 +1,6 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.FunnelIds;
+import io.bloomkit.internal.hash.FunnelIds;
 import java.io.Serializable;
 
 /**

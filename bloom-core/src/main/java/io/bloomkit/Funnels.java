@@ -1,6 +1,6 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.Checks;
+import io.bloomkit.internal.layout.Checks;
 import java.nio.charset.Charset;
 import java.util.Objects;
 import java.util.UUID;

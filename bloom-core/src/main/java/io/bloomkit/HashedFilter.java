@@ -11,6 +11,9 @@ public interface HashedFilter<T> extends BloomFilter<T>, BloomView<T> {
   /** As {@link #put}, given the key's hash under this filter's funnel. */
   boolean putHash(long hash);
 
-  /** As {@link #putLongs}, given the keys' hashes under this filter's funnel. */
+  /** As {@link #putLongs(long[], int, int)}, given the keys' hashes under this filter's funnel. */
   void putHashes(long[] hashes, int offset, int length);
+
+  /** As {@link #putLongs(long[], int, int, boolean[])}, given the keys' hashes. */
+  int putHashes(long[] hashes, int offset, int length, boolean[] results);
 }

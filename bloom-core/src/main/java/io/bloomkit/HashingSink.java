@@ -1,7 +1,7 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.Hashes;
-import io.bloomkit.internal.StringHashes;
+import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.hash.StringHashes;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.Objects;

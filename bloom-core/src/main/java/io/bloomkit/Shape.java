@@ -1,10 +1,10 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.Cells;
-import io.bloomkit.internal.Checks;
-import io.bloomkit.internal.ClassicLayout;
-import io.bloomkit.internal.Layout;
-import io.bloomkit.internal.Sizing;
+import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.Checks;
+import io.bloomkit.internal.layout.ClassicLayout;
+import io.bloomkit.internal.layout.Layout;
+import io.bloomkit.internal.layout.Sizing;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,11 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.Header;
+import io.bloomkit.internal.format.FilterInput;
+import io.bloomkit.internal.format.Header;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.nio.file.Path;
 
 /**
  * A filter of bits, for a number of keys that is known in advance. It is the smallest and fastest
@@ -59,7 +61,17 @@ public sealed interface StandardBloomFilter<T> extends HashedFilter<T>, Serializ
    */
   static <T> StandardBloomFilter<T> readFrom(InputStream in, Funnel<? super T> funnel)
       throws IOException {
-    return StandardFilter.read(in, funnel);
+    return StandardFilter.read(new FilterInput(in), funnel);
+  }
+
+  /**
+   * Loads a file that {@link #saveTo} wrote.
+   *
+   * @throws IOException as {@link #readFrom(InputStream, Funnel)} does
+   */
+  static <T> StandardBloomFilter<T> readFrom(Path file, Funnel<? super T> funnel)
+      throws IOException {
+    return FilterInput.readFile(file, in -> StandardFilter.read(in, funnel));
   }
 
   /** Returns the size and layout. */

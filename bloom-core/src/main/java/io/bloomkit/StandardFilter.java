@@ -1,49 +1,34 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.Batch;
-import io.bloomkit.internal.BitTable;
-import io.bloomkit.internal.FilterInput;
-import io.bloomkit.internal.Header;
-import io.bloomkit.internal.Kind;
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.internal.SerializedForm;
 import io.bloomkit.internal.TableFilter;
+import io.bloomkit.internal.format.FilterInput;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.BitTable;
 import java.io.IOException;
-import java.io.InputStream;
 
 /** Binds a funnel to a table of bits. */
 final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFilter<T> {
-  private final Funnel<? super T> funnel;
   private final BitTable table;
 
   private StandardFilter(Funnel<? super T> funnel, Header header, BitTable table) {
-    super(header);
-    this.funnel = funnel;
+    super(funnel, header);
     this.table = table;
   }
 
   static <T> StandardFilter<T> empty(Funnel<? super T> funnel, Shape shape, long seed) {
     Header header =
         new Header(
-            Kind.STANDARD, funnel.id(), seed, shape.expectedKeys(), shape.fpp(), shape.layout());
+            Variant.STANDARD, funnel.id(), seed, shape.expectedKeys(), shape.fpp(), shape.layout());
     return new StandardFilter<>(funnel, header, new BitTable(shape.layout(), header.multiplier(0)));
   }
 
-  static <T> StandardFilter<T> read(InputStream stream, Funnel<? super T> funnel)
-      throws IOException {
-    FilterInput in = new FilterInput(stream, FilterInput.STREAM);
-    return read(in, in.readHeader(Kind.STANDARD, funnel.id()), funnel);
-  }
-
-  static <T> StandardFilter<T> read(FilterInput in, Header header, Funnel<? super T> funnel)
-      throws IOException {
-    BitTable table =
-        new BitTable(header.layout(), header.multiplier(0), in.readSingleTable(header));
+  static <T> StandardFilter<T> read(FilterInput in, Funnel<? super T> funnel) throws IOException {
+    Header header = in.header(Variant.STANDARD, funnel.id());
+    BitTable table = new BitTable(header.layout(), header.multiplier(0), in.readSingleTable());
     return new StandardFilter<>(funnel, header, table);
-  }
-
-  @Override
-  protected long hash(T key) {
-    return funnel.hash(key);
   }
 
   @Override
@@ -57,8 +42,9 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
   }
 
   @Override
-  protected void putBatch(Batch batch, int count) {
+  protected int putBatch(Batch batch, int count) {
     table.putAll(batch, count);
+    return 0;
   }
 
   @Override
@@ -93,16 +79,11 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
     return table;
   }
 
-  @Override
-  protected Object funnel() {
-    return funnel;
-  }
-
   private Object writeReplace() {
     return new Serialized(this);
   }
 
-  private static final class Serialized extends SerializedForm<Funnel<?>> {
+  private static final class Serialized extends SerializedForm {
     private static final long serialVersionUID = 1;
 
     Serialized(StandardFilter<?> filter) {
@@ -110,7 +91,7 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
     }
 
     @Override
-    protected Object read(InputStream in, Funnel<?> funnel) throws IOException {
+    protected BloomQuery<?> read(FilterInput in, Funnel<?> funnel) throws IOException {
       return StandardFilter.read(in, funnel);
     }
   }

@@ -2,9 +2,10 @@ package io.bloomkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomkit.internal.FunnelIds;
-import io.bloomkit.internal.Hashes;
-import io.bloomkit.internal.StringHashes;
+import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.hash.Spaces;
+import io.bloomkit.internal.hash.StringHashes;
 import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -32,7 +33,7 @@ enum TextFunnel implements Funnel<CharSequence> {
   @Override
   public long hash(CharSequence key) {
     return this == TEXT
-        ? StringHashes.of(strip(key.toString()), text -> TEXT.normalBytes(text))
+        ? StringHashes.of(Spaces.strip(key.toString()), text -> TEXT.normalBytes(text))
         : Hashes.ofBytes(normalBytes(key));
   }
 
@@ -42,7 +43,7 @@ enum TextFunnel implements Funnel<CharSequence> {
   }
 
   private byte[] normalBytes(CharSequence key) {
-    String text = strip(key.toString());
+    String text = Spaces.strip(key.toString());
     byte[] bytes = text.getBytes(UTF_8);
     if (this == HEX) {
       checkHex(bytes);
@@ -68,29 +69,6 @@ enum TextFunnel implements Funnel<CharSequence> {
             "character " + (i + 1) + " of the key is not a hexadecimal digit");
       }
     }
-  }
-
-  private static String strip(String text) {
-    int start = 0;
-    int end = text.length();
-    while (start < end && isSpace(text.charAt(start))) {
-      start++;
-    }
-    while (start < end && isSpace(text.charAt(end - 1))) {
-      end--;
-    }
-    return text.substring(start, end);
-  }
-
-  /** A fixed list: the JDK's lacks the no-break spaces, and may change under stored filters. */
-  private static boolean isSpace(char c) {
-    if (c < 0x80) {
-      return c <= ' ' && (c >= 0x1c || (c >= '\t' && c <= '\r'));
-    }
-    return switch (c) {
-      case 0x85, 0xa0, 0x1680, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000, 0xfeff -> true;
-      default -> c >= 0x2000 && c <= 0x200b;
-    };
   }
 
   /** One code point at a time, so that a final sigma is like any other. */

@@ -9,13 +9,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.FilterFiles.Checksum;
-import io.bloomkit.internal.AtomicFile;
-import io.bloomkit.internal.FilterOutput;
-import io.bloomkit.internal.Hashes;
-import io.bloomkit.internal.Header;
-import io.bloomkit.internal.Kind;
-import io.bloomkit.internal.Layout;
-import io.bloomkit.internal.Sizing;
+import io.bloomkit.FilterInfo.Variant;
+import io.bloomkit.internal.format.AtomicFile;
+import io.bloomkit.internal.format.FilterOutput;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.layout.Layout;
+import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.testing.ChildJvm;
 import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.Rates;
@@ -202,7 +202,7 @@ class FilterFilesTest {
   private static byte[] header(Shape shape) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     FilterOutput.start(
-        out, new Header(Kind.STANDARD, "long", 0, shape.expectedKeys(), 0.01, shape.layout()));
+        out, new Header(Variant.STANDARD, "long", 0, shape.expectedKeys(), 0.01, shape.layout()));
     return out.toByteArray();
   }
 

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.bloomkit.internal.Cells;
-import io.bloomkit.internal.Sizing;
+import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.Sizing;
 import java.util.List;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;

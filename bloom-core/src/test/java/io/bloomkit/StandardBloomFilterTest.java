@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.bloomkit.internal.Cells;
+import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.stats.RateSample;
 import io.bloomkit.testing.FixedSizeContract;
 import io.bloomkit.testing.Golden;
@@ -17,6 +17,7 @@ import io.bloomkit.testing.Stored;
 import io.bloomkit.testing.Threads;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -39,6 +40,11 @@ class StandardBloomFilterTest extends FixedSizeContract {
   @Override
   protected <T> BloomFilter<T> read(InputStream in, Funnel<? super T> funnel) throws IOException {
     return BloomFilter.readFrom(in, funnel);
+  }
+
+  @Override
+  protected <T> BloomFilter<T> read(Path file, Funnel<? super T> funnel) throws IOException {
+    return StandardBloomFilter.readFrom(file, funnel);
   }
 
   @Override

@@ -2,6 +2,13 @@ package io.bloomkit.cli;
 
 import io.bloomkit.BloomQuery;
 import io.bloomkit.HashedFilter;
+import io.bloomkit.cli.files.Destination;
+import io.bloomkit.cli.files.FilterFile;
+import io.bloomkit.cli.keys.HashSpool;
+import io.bloomkit.cli.keys.KeyArguments;
+import io.bloomkit.cli.keys.KeyType;
+import io.bloomkit.cli.terminal.Quantities;
+import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,5 +1,10 @@
 package io.bloomkit.cli;
 
+import io.bloomkit.cli.keys.Decoding;
+import io.bloomkit.cli.keys.KeyType;
+import io.bloomkit.cli.terminal.Failure;
+import io.bloomkit.cli.terminal.Output;
+import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

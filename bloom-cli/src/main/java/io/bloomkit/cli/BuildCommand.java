@@ -1,6 +1,14 @@
 package io.bloomkit.cli;
 
 import io.bloomkit.HashedFilter;
+import io.bloomkit.cli.files.Destination;
+import io.bloomkit.cli.keys.HashSpool;
+import io.bloomkit.cli.keys.KeyFiles;
+import io.bloomkit.cli.keys.KeyType;
+import io.bloomkit.cli.keys.LineHasher;
+import io.bloomkit.cli.terminal.Failure;
+import io.bloomkit.cli.terminal.Quantities;
+import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,14 @@
 package io.bloomkit.cli;
 
 import io.bloomkit.HashedFilter;
+import io.bloomkit.cli.keys.KeyBatch;
+import io.bloomkit.cli.keys.KeyFiles;
+import io.bloomkit.cli.keys.KeyType;
+import io.bloomkit.cli.keys.LineHasher;
+import io.bloomkit.cli.keys.LongSet;
+import io.bloomkit.cli.terminal.Output;
+import io.bloomkit.cli.terminal.Quantities;
+import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,7 +74,7 @@ final class DedupeCommand implements Subcommand {
     for (int i = 0; i < batch.size(); i++) {
       if (!present[i] && inBatch.add(hashes[i])) {
         hashes[fresh++] = hashes[i];
-        out.printLine(Output.NO_LABEL, batch, i);
+        out.printLine(Output.NO_LABEL, batch.bytes(), batch.start(i), batch.end(i));
       }
     }
     out.flush();

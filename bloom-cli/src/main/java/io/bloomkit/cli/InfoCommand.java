@@ -1,12 +1,17 @@
 package io.bloomkit.cli;
 
-import static io.bloomkit.cli.Quantities.formatBytes;
-import static io.bloomkit.cli.Quantities.formatCount;
-import static io.bloomkit.cli.Quantities.formatRate;
+import static io.bloomkit.cli.terminal.Quantities.formatBytes;
+import static io.bloomkit.cli.terminal.Quantities.formatCount;
+import static io.bloomkit.cli.terminal.Quantities.formatRate;
 
 import io.bloomkit.BloomQuery;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.FilterInfo;
+import io.bloomkit.cli.files.FilterFile;
+import io.bloomkit.cli.files.ForeignFile;
+import io.bloomkit.cli.keys.KeyType;
+import io.bloomkit.cli.terminal.Facts;
+import io.bloomkit.cli.terminal.Streams;
 import io.bloomkit.interop.ForeignFilterInfo;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -4,7 +4,15 @@ import io.bloomkit.BloomQuery;
 import io.bloomkit.FilterInfo;
 import io.bloomkit.HashedFilter;
 import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.cli.files.Destination;
+import io.bloomkit.cli.files.FilterFile;
+import io.bloomkit.cli.keys.KeyType;
+import io.bloomkit.cli.terminal.Failure;
+import io.bloomkit.cli.terminal.Progress;
+import io.bloomkit.cli.terminal.Quantities;
+import io.bloomkit.cli.terminal.Streams;
 import io.bloomkit.counting.CountingBloomFilter;
+import io.bloomkit.internal.hash.FunnelIds;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -94,7 +102,7 @@ final class MergeCommand implements Subcommand {
 
   private <T> BloomQuery<T> merge(List<FilterFile> files, KeyType<T> type, Progress progress)
       throws IOException {
-    if (type.name().matches("(sequence:)*custom")) {
+    if (FunnelIds.isUnnamed(type.funnel().id())) {
       throw new Failure(
           "%s was made with an unnamed funnel, so the filters may hash keys differently. Make them"
               + " with Funnels.named.",

@@ -1,7 +1,8 @@
 package io.bloomkit.cli;
 
+import io.bloomkit.cli.terminal.Quantities;
+import io.bloomkit.internal.layout.Sizing;
 import java.math.BigDecimal;
-import java.util.function.LongPredicate;
 
 /** One way to size a variant. Finding it allocates no filter. */
 record Plan(Variant variant, long keys, double fpp, long bytes) {
@@ -19,12 +20,12 @@ record Plan(Variant variant, long keys, double fpp, long bytes) {
   }
 
   static Plan lowestRate(Variant variant, long keys, long budget) {
-    long step = last(0, RATES, i -> fits(variant, keys, rate(i), budget));
+    long step = Sizing.smallest(1, RATES, i -> !fits(variant, keys, rate(i), budget)) - 1;
     return of(variant, keys, rate(step)).within(budget);
   }
 
   static Plan mostKeys(Variant variant, double fpp, long budget) {
-    long keys = last(1, TOO_MANY_KEYS, n -> fits(variant, n, fpp, budget));
+    long keys = Sizing.smallest(2, TOO_MANY_KEYS, n -> !fits(variant, n, fpp, budget)) - 1;
     return of(variant, keys, fpp).within(budget);
   }
 
@@ -39,19 +40,6 @@ record Plan(Variant variant, long keys, double fpp, long bytes) {
     } catch (IllegalArgumentException outOfReach) {
       return false;
     }
-  }
-
-  /** Returns a value that passes while the next does not, or {@code low} if there is none. */
-  private static long last(long low, long high, LongPredicate passes) {
-    while (high - low > 1) {
-      long middle = (low + high) >>> 1;
-      if (passes.test(middle)) {
-        low = middle;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
   }
 
   private Plan within(long budget) {

@@ -1,5 +1,9 @@
 package io.bloomkit.cli;
 
+import io.bloomkit.cli.terminal.Facts;
+import io.bloomkit.cli.terminal.Failure;
+import io.bloomkit.cli.terminal.Quantities;
+import io.bloomkit.cli.terminal.Streams;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -6,6 +6,16 @@ import io.bloomkit.BloomQuery;
 import io.bloomkit.BloomView;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.FilterFiles.Checksum;
+import io.bloomkit.cli.files.FilterFile;
+import io.bloomkit.cli.files.ForeignFile;
+import io.bloomkit.cli.keys.KeyArguments;
+import io.bloomkit.cli.keys.KeyBatch;
+import io.bloomkit.cli.keys.KeyType;
+import io.bloomkit.cli.keys.LineCoder;
+import io.bloomkit.cli.keys.LineHasher;
+import io.bloomkit.cli.terminal.Failure;
+import io.bloomkit.cli.terminal.Output;
+import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -104,9 +114,9 @@ final class QueryCommand implements Subcommand {
     for (int i = 0; i < batch.size(); i++) {
       anyPresent |= present[i];
       if (!onlyPresent && !onlyAbsent) {
-        out.printLine(present[i] ? MAYBE : NO, batch, i);
+        out.printLine(present[i] ? MAYBE : NO, batch.bytes(), batch.start(i), batch.end(i));
       } else if (present[i] == onlyPresent) {
-        out.printLine(Output.NO_LABEL, batch, i);
+        out.printLine(Output.NO_LABEL, batch.bytes(), batch.start(i), batch.end(i));
       }
     }
     out.flush();

@@ -2,6 +2,14 @@ package io.bloomkit.cli;
 
 import io.bloomkit.BloomQuery;
 import io.bloomkit.FilterInfo;
+import io.bloomkit.cli.files.Destination;
+import io.bloomkit.cli.files.FilterFile;
+import io.bloomkit.cli.keys.HashSpool;
+import io.bloomkit.cli.keys.KeyArguments;
+import io.bloomkit.cli.keys.KeyType;
+import io.bloomkit.cli.terminal.Failure;
+import io.bloomkit.cli.terminal.Quantities;
+import io.bloomkit.cli.terminal.Streams;
 import io.bloomkit.counting.CountingBloomFilter;
 import java.io.IOException;
 import java.util.function.ObjIntConsumer;

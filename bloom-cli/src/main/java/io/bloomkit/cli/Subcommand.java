@@ -1,5 +1,6 @@
 package io.bloomkit.cli;
 
+import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
 
 /** A subcommand whose options picocli has filled in. */

@@ -4,6 +4,7 @@ import io.bloomkit.Funnel;
 import io.bloomkit.HashedFilter;
 import io.bloomkit.Shape;
 import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.cli.terminal.Heap;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.scalable.ScalableBloomFilter;
 import io.bloomkit.scalable.Scaling;

@@ -12,6 +12,8 @@ import io.bloomkit.BloomFilter;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.Funnels;
 import io.bloomkit.Shape;
+import io.bloomkit.cli.terminal.Progress;
+import io.bloomkit.cli.terminal.Quantities;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

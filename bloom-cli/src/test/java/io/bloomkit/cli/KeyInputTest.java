@@ -10,6 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.FilterFiles;
 import io.bloomkit.Funnels;
+import io.bloomkit.cli.keys.Decoding;
+import io.bloomkit.cli.keys.KeyReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

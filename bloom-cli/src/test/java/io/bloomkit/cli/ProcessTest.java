@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.bloomkit.cli.terminal.Quantities;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;

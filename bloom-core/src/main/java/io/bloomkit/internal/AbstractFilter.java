@@ -1,89 +1,72 @@
 package io.bloomkit.internal;
 
-import java.util.Collection;
-import java.util.Objects;
+import io.bloomkit.Funnel;
+import io.bloomkit.HashedFilter;
+import io.bloomkit.internal.table.Batch;
+import java.util.List;
 
 /** Turns every way of putting a key into a put of its hash. */
-public abstract class AbstractFilter<T> extends AbstractView<T> {
-  /** Changes a filter by the first {@code count} hashes of a batch, and returns a tally. */
-  protected interface Update<T> {
-    int apply(AbstractFilter<T> filter, Batch batch, int count);
+public abstract class AbstractFilter<T> extends AbstractView<T> implements HashedFilter<T> {
+  private final BatchAction putting = this::putBatch;
+  private final BatchAction puttingAndReporting = this::putAndFindNew;
+
+  protected AbstractFilter(Funnel<? super T> funnel) {
+    super(funnel);
   }
 
-  protected AbstractFilter(String funnelId) {
-    super(funnelId);
+  /**
+   * Puts the first {@code count} hashes, with the same effect as putting each in turn. Lists in
+   * {@code batch.found} those for which {@link #putHash} would give true, and returns their number.
+   */
+  protected abstract int putAndFindNew(Batch batch, int count);
+
+  /** As {@link #putAndFindNew}, but nobody reads the answers, so an override may skip them. */
+  protected int putBatch(Batch batch, int count) {
+    return putAndFindNew(batch, count);
   }
 
-  public abstract boolean putHash(long hash);
-
-  /** Puts the first {@code count} hashes, with the same effect as putting each in turn. */
-  protected abstract void putBatch(Batch batch, int count);
-
-  public boolean put(T key) {
+  @Override
+  public final boolean put(T key) {
     return putHash(hashOf(key));
   }
 
-  public boolean putLong(long key) {
-    checkLongKeys();
-    return putHash(Hashes.ofLong(key));
+  @Override
+  public final boolean putLong(long key) {
+    return putHash(hashOfLong(key));
   }
 
-  public boolean putBytes(byte[] bytes, int offset, int length) {
+  @Override
+  public final boolean putBytes(byte[] bytes, int offset, int length) {
     return putHash(hashOfSlice(bytes, offset, length));
   }
 
-  public void putLongs(long[] keys, int offset, int length) {
-    checkLongKeys();
-    update(keys, offset, length, false, AbstractFilter::applyPuts);
+  @Override
+  public final void putLongs(long[] keys, int offset, int length) {
+    applyToLongs(putting, keys, offset, length, null);
   }
 
-  public void putHashes(long[] hashes, int offset, int length) {
-    update(hashes, offset, length, true, AbstractFilter::applyPuts);
+  @Override
+  public final int putLongs(long[] keys, int offset, int length, boolean[] results) {
+    return applyToLongs(puttingAndReporting, keys, offset, length, withRoom(results, length));
   }
 
-  public void putEach(Iterable<? extends T> keys) {
-    updateEach(keys, AbstractFilter::applyPuts);
+  @Override
+  public final void putHashes(long[] hashes, int offset, int length) {
+    applyToHashes(putting, hashes, offset, length, null);
   }
 
-  private int applyPuts(Batch batch, int count) {
-    putBatch(batch, count);
-    return count;
+  @Override
+  public final int putHashes(long[] hashes, int offset, int length, boolean[] results) {
+    return applyToHashes(puttingAndReporting, hashes, offset, length, withRoom(results, length));
   }
 
-  protected final int update(
-      long[] values, int offset, int length, boolean hashed, Update<T> update) {
-    Objects.checkFromIndexSize(offset, length, values.length);
-    int tally = 0;
-    try (Batch batch = Batch.borrow()) {
-      batch.total = length;
-      for (int done = 0; done < length; ) {
-        int count = stage(values, offset + done, length - done, hashed, batch);
-        tally += update.apply(this, batch, count);
-        done += count;
-      }
-    }
-    return tally;
+  @Override
+  public final void putEach(Iterable<? extends T> keys) {
+    applyToEach(putting, keys, null);
   }
 
-  protected final long updateEach(Iterable<? extends T> keys, Update<T> update) {
-    long tally = 0;
-    try (Batch batch = Batch.borrow()) {
-      batch.total = keys instanceof Collection<?> all ? all.size() : 0;
-      int count = 0;
-      try {
-        for (T key : keys) {
-          long hash = hashOf(key);
-          batch.hashes[count++] = hash;
-          if (count == Batch.CAPACITY) {
-            count = 0;
-            tally += update.apply(this, batch, Batch.CAPACITY);
-          }
-        }
-      } finally {
-        // Also when the iterator or the funnel throws: the keys before that one must not be lost.
-        tally += update.apply(this, batch, count);
-      }
-    }
-    return tally;
+  @Override
+  public final int putEach(List<? extends T> keys, boolean[] results) {
+    return (int) applyToEach(puttingAndReporting, keys, withRoom(results, keys.size()));
   }
 }

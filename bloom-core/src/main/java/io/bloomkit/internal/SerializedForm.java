@@ -1,7 +1,10 @@
 package io.bloomkit.internal;
 
+import io.bloomkit.BloomQuery;
+import io.bloomkit.Funnel;
+import io.bloomkit.internal.format.AtomicFile;
+import io.bloomkit.internal.format.FilterInput;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -12,22 +15,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * Stands in for a filter in Java serialization: its funnel, then the filter in the file format. The
  * names of this class and its subclasses are in stored streams, so they must stay.
- *
- * @param <F> the type of the funnel
  */
-public abstract class SerializedForm<F extends Serializable> implements Serializable {
+public abstract class SerializedForm implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final F funnel;
-  private final transient AtomicFile.Contents contents;
-  private transient @Nullable Object filter;
+  /** Always a funnel. Stored streams record this type. */
+  private final Serializable funnel;
 
-  protected SerializedForm(F funnel, AtomicFile.Contents contents) {
+  private final transient AtomicFile.Contents contents;
+  private transient @Nullable BloomQuery<?> filter;
+
+  protected SerializedForm(Funnel<?> funnel, AtomicFile.Contents contents) {
     this.funnel = funnel;
     this.contents = contents;
   }
 
-  protected abstract Object read(InputStream in, F funnel) throws IOException;
+  protected abstract BloomQuery<?> read(FilterInput in, Funnel<?> funnel) throws IOException;
 
   private void writeObject(ObjectOutputStream out) throws IOException {
     out.defaultWriteObject();
@@ -36,14 +39,10 @@ public abstract class SerializedForm<F extends Serializable> implements Serializ
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
     in.defaultReadObject();
-    if (funnel == null) {
+    if (!(funnel instanceof Funnel<?> storedFunnel)) {
       throw new InvalidObjectException("The serialized filter has no funnel.");
     }
-    try {
-      filter = read(in, funnel);
-    } catch (ClassCastException e) {
-      throw new InvalidObjectException("The serialized filter's funnel is not a funnel.");
-    }
+    filter = read(new FilterInput(in), storedFunnel);
   }
 
   protected final Object readResolve() {

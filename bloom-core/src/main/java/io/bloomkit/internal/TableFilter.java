@@ -1,5 +1,12 @@
 package io.bloomkit.internal;
 
+import io.bloomkit.Funnel;
+import io.bloomkit.internal.format.FilterOutput;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.HeapTable;
+import io.bloomkit.internal.table.Table;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
@@ -9,42 +16,57 @@ import org.jspecify.annotations.Nullable;
 public abstract class TableFilter<T> extends AbstractFilter<T> {
   protected final Header header;
 
-  protected TableFilter(Header header) {
-    super(header.funnelId());
+  protected TableFilter(Funnel<? super T> funnel, Header header) {
+    super(funnel);
     this.header = header;
   }
 
   protected abstract HeapTable table();
-
-  protected abstract Object funnel();
 
   @Override
   protected int findAll(Batch batch, int count) {
     return table().findAll(batch, count);
   }
 
+  @Override
+  protected int putAndFindNew(Batch batch, int count) {
+    table().prefetch(batch, count);
+    int fresh = 0;
+    for (int i = 0; i < count; i++) {
+      batch.found[fresh] = i;
+      fresh += putHash(batch.hashes[i]) ? 1 : 0;
+    }
+    return fresh;
+  }
+
+  @Override
   public double expectedFpp() {
     return table().fill().rate();
   }
 
+  @Override
   public long approximateElementCount() {
     return table().fill().keys();
   }
 
+  @Override
   public boolean isOverCapacity() {
     return table().fill().exceeds(header.expectedKeys());
   }
 
+  @Override
   public long sizeInBytes() {
     return header.bodyBytes();
   }
 
+  @Override
   public long serializedSize() {
     return header.fileBytes();
   }
 
+  @Override
   public void writeTo(OutputStream out) throws IOException {
-    Chain.write(out, header, new Table[] {table()}, () -> 0);
+    FilterOutput.write(out, header, new Table[] {table()}, () -> 0);
   }
 
   public void clear() {
@@ -59,7 +81,7 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
     String difference = header.difference(that.header);
     if (difference == null
         && FunnelIds.isUnnamed(header.funnelId())
-        && !funnel().equals(that.funnel())) {
+        && !funnel.equals(that.funnel)) {
       return "funnel differs: two unnamed funnels may hash differently. If they do not, give both"
           + " the same name with Funnels.named";
     }

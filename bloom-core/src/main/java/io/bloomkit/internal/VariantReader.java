@@ -1,25 +1,32 @@
 package io.bloomkit.internal;
 
+import io.bloomkit.BloomView;
+import io.bloomkit.FilterInfo.Variant;
+import io.bloomkit.Funnel;
+import io.bloomkit.internal.format.FilterInput;
+import io.bloomkit.internal.format.Header;
 import java.io.IOException;
-import java.util.Locale;
-import java.util.ServiceLoader;
 
-/** The service through which core loads the variants that live in other modules. */
+/** Loads a variant that lives in another module than core. */
 public interface VariantReader {
-  Kind kind();
+  <T> BloomView<T> read(FilterInput in, Funnel<? super T> funnel) throws IOException;
 
-  /** Reads the rest of a filter whose header has been checked against {@code funnel}. */
-  Object read(FilterInput in, Header header, Object funnel) throws IOException;
-
-  static VariantReader find(FilterInput in, Kind kind) throws IOException {
-    ClassLoader loader = VariantReader.class.getClassLoader();
-    for (VariantReader reader : ServiceLoader.load(VariantReader.class, loader)) {
-      if (reader.kind() == kind) {
-        return reader;
-      }
+  /** Finds the reader by its class name, because fat jars often drop service files. */
+  static VariantReader find(FilterInput in) throws IOException {
+    Variant variant = in.header().variant();
+    boolean counting = variant == Variant.COUNTING;
+    try {
+      return Class.forName(
+              counting
+                  ? "io.bloomkit.counting.CountingFilter$Reader"
+                  : "io.bloomkit.scalable.ScalableFilter$Reader")
+          .asSubclass(VariantReader.class)
+          .getConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw in.error(
+          "holds a %s, which needs io.bloomkit:bloom-%s. Add that module, or use FilterFiles.map."
+              .formatted(Header.describe(variant), counting ? "counting" : "scalable"));
     }
-    throw in.error(
-        "holds a %s, which needs io.bloomkit:bloom-%s. Add that module, or use FilterFiles.map."
-            .formatted(kind.description, kind.name().toLowerCase(Locale.ROOT)));
   }
 }

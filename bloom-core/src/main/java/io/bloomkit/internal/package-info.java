@@ -1,6 +1,6 @@
 /**
- * What the modules share and users do not need: hashing, layouts, storage and the file envelope.
- * Nothing here depends on the public package, and anything here may change.
+ * The base classes of all filters. They hold the funnel, and turn every way of passing keys into
+ * hashes for a table. Nothing here or below is API, and all of it may change.
  */
 @NullMarked
 package io.bloomkit.internal;

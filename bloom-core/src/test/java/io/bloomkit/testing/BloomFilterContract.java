@@ -115,6 +115,37 @@ public abstract class BloomFilterContract {
     assertBatchLookupsAnswerAs(loop, byLongs, offset, length);
   }
 
+  @Property(seed = "14", tries = 20)
+  public void batchPutsReportWhatSinglePutsReturn(
+      @ForAll @IntRange(max = 1100) int length,
+      @ForAll("sizes") int capacity,
+      @ForAll("rates") double fpp) {
+    long[] keys = new SplittableRandom(length).longs(1 + length, 0, 700).toArray();
+    long[] hashes = Arrays.stream(keys).map(longFunnel()::hash).toArray();
+    List<Long> boxed = Arrays.stream(keys).skip(1).boxed().toList();
+    BloomFilter<Long> loop = create(longFunnel(), capacity, fpp);
+    boolean[] expected = new boolean[length];
+    int fresh = 0;
+    for (int i = 0; i < length; i++) {
+      expected[i] = loop.putLong(keys[1 + i]);
+      fresh += expected[i] ? 1 : 0;
+    }
+    for (int way = 0; way < 3; way++) {
+      HashedFilter<Long> filter = create(longFunnel(), capacity, fpp);
+      boolean[] results = new boolean[length];
+      Arrays.fill(results, true);
+      int reported =
+          switch (way) {
+            case 0 -> filter.putLongs(keys, 1, length, results);
+            case 1 -> filter.putHashes(hashes, 1, length, results);
+            default -> filter.putEach(boxed, results);
+          };
+      assertEquals(fresh, reported);
+      assertArrayEquals(expected, results);
+      assertArrayEquals(Stored.bytes(loop), Stored.bytes(filter));
+    }
+  }
+
   /** Checks every batch lookup of {@code actual} against single lookups of {@code expected}. */
   public static void assertBatchLookupsAnswerAs(
       BloomFilter<Long> expected, BloomView<Long> actual, int offset, int length) {

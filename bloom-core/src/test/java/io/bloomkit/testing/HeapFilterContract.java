@@ -24,6 +24,8 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,6 +38,9 @@ import org.junit.jupiter.api.function.Executable;
 /** What the variants that live on the heap promise besides: copies, files and serialization. */
 public abstract class HeapFilterContract extends BloomFilterContract {
   protected abstract <T> BloomFilter<T> read(InputStream in, Funnel<? super T> funnel)
+      throws IOException;
+
+  protected abstract <T> BloomFilter<T> read(Path file, Funnel<? super T> funnel)
       throws IOException;
 
   protected abstract <T> BloomFilter<T> copy(BloomFilter<T> filter);
@@ -74,6 +79,19 @@ public abstract class HeapFilterContract extends BloomFilterContract {
     BloomFilter<Long> back = read(unknownLength, longFunnel());
     assertArrayEquals(Stored.bytes(filter), Stored.bytes(back));
     assertEquals(1_000_000, Rates.hits(back, KeyShape.SEQUENTIAL, 0, 1_000_000));
+  }
+
+  @Example
+  public void loadsFromAPathAsItsOwnType() throws IOException {
+    BloomFilter<Long> filter = filled(100, 0.01);
+    Path file = Files.createTempFile("typed", ".bloom");
+    try {
+      filter.saveTo(file);
+      assertArrayEquals(Stored.bytes(filter), Stored.bytes(read(file, longFunnel())));
+      assertFails(file + " holds long keys", () -> read(file, byteArrayFunnel()));
+    } finally {
+      Files.delete(file);
+    }
   }
 
   @Example

@@ -1,12 +1,12 @@
 package io.bloomkit.counting;
 
-import static io.bloomkit.internal.Cells.COUNTER_HIGH_BITS;
-import static io.bloomkit.internal.Cells.COUNTER_ONES;
+import static io.bloomkit.internal.layout.Cells.COUNTER_HIGH_BITS;
+import static io.bloomkit.internal.layout.Cells.COUNTER_ONES;
 
-import io.bloomkit.internal.Cells;
-import io.bloomkit.internal.FlagTable;
-import io.bloomkit.internal.HeapTable;
-import io.bloomkit.internal.PairedLayout;
+import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.PairedLayout;
+import io.bloomkit.internal.table.FlagTable;
+import io.bloomkit.internal.table.HeapTable;
 import java.lang.invoke.VarHandle;
 
 /*

@@ -3,15 +3,14 @@ package io.bloomkit.counting;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.BloomView;
 import io.bloomkit.Funnel;
-import io.bloomkit.HashedFilter;
-import io.bloomkit.internal.Cells;
-import io.bloomkit.internal.FilterInput;
-import io.bloomkit.internal.Header;
-import io.bloomkit.internal.Kind;
-import io.bloomkit.internal.Sizing;
+import io.bloomkit.internal.format.FilterInput;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.Sizing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.nio.file.Path;
 
 /**
  * <b>Remove only keys that you have put, and no more often than you put them.</b> Removing any
@@ -29,7 +28,7 @@ import java.io.Serializable;
  *
  * @param <T> the type of the keys
  */
-public sealed interface CountingBloomFilter<T> extends HashedFilter<T>, Serializable
+public sealed interface CountingBloomFilter<T> extends RemovableFilter<T>, Serializable
     permits CountingFilter {
   /**
    * Creates an empty filter whose mean false-positive rate is at most {@code fpp} while it holds up
@@ -60,46 +59,23 @@ public sealed interface CountingBloomFilter<T> extends HashedFilter<T>, Serializ
   /**
    * Reads exactly one filter that {@link #writeTo} wrote, and leaves the stream open.
    *
-   * @throws IOException as {@link io.bloomkit.StandardBloomFilter#readFrom} does
+   * @throws IOException as {@link io.bloomkit.StandardBloomFilter#readFrom(InputStream, Funnel)}
+   *     does
    */
   static <T> CountingBloomFilter<T> readFrom(InputStream in, Funnel<? super T> funnel)
       throws IOException {
-    FilterInput input = new FilterInput(in, FilterInput.STREAM);
-    return CountingFilter.read(input, input.readHeader(Kind.COUNTING, funnel.id()), funnel);
+    return CountingFilter.read(new FilterInput(in), funnel);
   }
 
   /**
-   * Undoes one finished put of the key. The key must have been put: see the class description.
+   * Loads a file that {@link #saveTo} wrote.
    *
-   * @return false if the key is definitely absent, in which case nothing has changed
+   * @throws IOException as {@link #readFrom(InputStream, Funnel)} does
    */
-  boolean remove(T key);
-
-  /**
-   * As {@link #remove}, without boxing.
-   *
-   * @throws IllegalStateException unless the funnel is the long or the integer funnel
-   */
-  boolean removeLong(long key);
-
-  /** As {@link #remove}, given the key's hash under this filter's funnel. */
-  boolean removeHash(long hash);
-
-  /**
-   * Removes many keys, with the same effect as a loop.
-   *
-   * @return how many of the removes gave true
-   * @throws IllegalStateException unless the funnel is the long or the integer funnel
-   * @throws IndexOutOfBoundsException if the range is outside {@code keys}
-   */
-  int removeLongs(long[] keys, int offset, int length);
-
-  /**
-   * Removes many keys, with the same effect as a loop.
-   *
-   * @return how many of the removes gave true
-   */
-  long removeEach(Iterable<? extends T> keys);
+  static <T> CountingBloomFilter<T> readFrom(Path file, Funnel<? super T> funnel)
+      throws IOException {
+    return FilterInput.readFile(file, in -> CountingFilter.read(in, funnel));
+  }
 
   /**
    * Returns an upper bound on the key's puts less its removes: 0 to 14, or {@code Long.MAX_VALUE}

@@ -1,35 +1,32 @@
 package io.bloomkit.counting;
 
 import io.bloomkit.BloomFilter;
+import io.bloomkit.BloomQuery;
 import io.bloomkit.BloomView;
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.Funnel;
-import io.bloomkit.internal.AbstractFilter;
-import io.bloomkit.internal.Batch;
-import io.bloomkit.internal.Cells;
-import io.bloomkit.internal.FilterInput;
-import io.bloomkit.internal.Hashes;
-import io.bloomkit.internal.Header;
-import io.bloomkit.internal.HeapTable;
-import io.bloomkit.internal.Kind;
-import io.bloomkit.internal.PairedLayout;
+import io.bloomkit.internal.ReadOnlyFilter;
 import io.bloomkit.internal.SerializedForm;
-import io.bloomkit.internal.Sizing;
-import io.bloomkit.internal.StoredTables;
 import io.bloomkit.internal.TableFilter;
-import io.bloomkit.internal.TableView;
 import io.bloomkit.internal.VariantReader;
+import io.bloomkit.internal.format.FilterInput;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.StoredTables;
+import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.PairedLayout;
+import io.bloomkit.internal.layout.Sizing;
+import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.HeapTable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 
 /** Binds a funnel to a table of counters. */
 final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFilter<T> {
-  private final Funnel<? super T> funnel;
   private final CounterTable table;
+  private final BatchAction removing = this::removeBatch;
 
   private CountingFilter(Funnel<? super T> funnel, Header header, CounterTable table) {
-    super(header);
-    this.funnel = funnel;
+    super(funnel, header);
     this.table = table;
   }
 
@@ -42,18 +39,13 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
 
   static <T> CountingFilter<T> empty(Funnel<? super T> funnel, long keys, double fpp, long seed) {
     PairedLayout layout = Sizing.paired(Cells.COUNTERS, keys, fpp);
-    Header header = new Header(Kind.COUNTING, funnel.id(), seed, keys, fpp, layout);
+    Header header = new Header(Variant.COUNTING, funnel.id(), seed, keys, fpp, layout);
     return new CountingFilter<>(funnel, header, HeapTable.newArray(layout.words()));
   }
 
-  static <T> CountingFilter<T> read(FilterInput in, Header header, Funnel<? super T> funnel)
-      throws IOException {
-    return new CountingFilter<>(funnel, header, in.readSingleTable(header));
-  }
-
-  @Override
-  protected long hash(T key) {
-    return funnel.hash(key);
+  static <T> CountingFilter<T> read(FilterInput in, Funnel<? super T> funnel) throws IOException {
+    Header header = in.header(Variant.COUNTING, funnel.id());
+    return new CountingFilter<>(funnel, header, in.readSingleTable());
   }
 
   @Override
@@ -67,22 +59,13 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
   }
 
   @Override
-  protected void putBatch(Batch batch, int count) {
-    table.prefetch(batch, count);
-    for (int i = 0; i < count; i++) {
-      table.put(batch.hashes[i]);
-    }
-  }
-
-  @Override
   public boolean remove(T key) {
     return table.remove(hashOf(key));
   }
 
   @Override
   public boolean removeLong(long key) {
-    checkLongKeys();
-    return table.remove(Hashes.ofLong(key));
+    return table.remove(hashOfLong(key));
   }
 
   @Override
@@ -92,18 +75,15 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
 
   @Override
   public int removeLongs(long[] keys, int offset, int length) {
-    checkLongKeys();
-    return update(keys, offset, length, false, CountingFilter::removeBatch);
+    return applyToLongs(removing, keys, offset, length, null);
   }
 
   @Override
   public long removeEach(Iterable<? extends T> keys) {
-    return updateEach(keys, CountingFilter::removeBatch);
+    return applyToEach(removing, keys, null);
   }
 
-  /** Static, so that passing it allocates nothing. */
-  private static int removeBatch(AbstractFilter<?> filter, Batch batch, int count) {
-    CounterTable table = ((CountingFilter<?>) filter).table;
+  private int removeBatch(Batch batch, int count) {
     table.prefetch(batch, count);
     int removed = 0;
     for (int i = 0; i < count; i++) {
@@ -125,8 +105,8 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
 
   @Override
   public BloomView<T> snapshot() {
-    Header flags = header.with(Kind.SNAPSHOT, header.parts());
-    return new Snapshot<>(funnel, new StoredTables(flags, List.of(table.flags()), 0));
+    Header flags = header.with(Variant.SNAPSHOT, header.parts());
+    return new ReadOnlyFilter<>(funnel, new StoredTables(flags, List.of(table.flags()), 0));
   }
 
   @Override
@@ -150,30 +130,11 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
     return table;
   }
 
-  @Override
-  protected Object funnel() {
-    return funnel;
-  }
-
-  private static final class Snapshot<T> extends TableView<T> implements BloomView<T> {
-    private final Funnel<? super T> funnel;
-
-    Snapshot(Funnel<? super T> funnel, StoredTables stored) {
-      super(stored);
-      this.funnel = funnel;
-    }
-
-    @Override
-    protected long hash(T key) {
-      return funnel.hash(key);
-    }
-  }
-
   private Object writeReplace() {
     return new Serialized(this);
   }
 
-  private static final class Serialized extends SerializedForm<Funnel<?>> {
+  private static final class Serialized extends SerializedForm {
     private static final long serialVersionUID = 1;
 
     Serialized(CountingFilter<?> filter) {
@@ -181,21 +142,16 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
     }
 
     @Override
-    protected Object read(InputStream in, Funnel<?> funnel) throws IOException {
-      return CountingBloomFilter.readFrom(in, funnel);
+    protected BloomQuery<?> read(FilterInput in, Funnel<?> funnel) throws IOException {
+      return CountingFilter.read(in, funnel);
     }
   }
 
   /** Lets core's FilterFiles load this variant. */
   public static final class Reader implements VariantReader {
     @Override
-    public Kind kind() {
-      return Kind.COUNTING;
-    }
-
-    @Override
-    public Object read(FilterInput in, Header header, Object funnel) throws IOException {
-      return CountingFilter.read(in, header, (Funnel<?>) funnel);
+    public <T> BloomView<T> read(FilterInput in, Funnel<? super T> funnel) throws IOException {
+      return CountingFilter.read(in, funnel);
     }
   }
 }

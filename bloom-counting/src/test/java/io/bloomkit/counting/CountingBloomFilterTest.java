@@ -11,7 +11,7 @@ import io.bloomkit.BloomFilter;
 import io.bloomkit.BloomView;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.Funnel;
-import io.bloomkit.internal.Cells;
+import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.stats.RateSample;
 import io.bloomkit.testing.FixedSizeContract;
 import io.bloomkit.testing.Golden;
@@ -22,6 +22,7 @@ import io.bloomkit.testing.Stored;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -51,6 +52,11 @@ class CountingBloomFilterTest extends FixedSizeContract {
   @Override
   protected <T> BloomFilter<T> read(InputStream in, Funnel<? super T> funnel) throws IOException {
     return CountingBloomFilter.readFrom(in, funnel);
+  }
+
+  @Override
+  protected <T> BloomFilter<T> read(Path file, Funnel<? super T> funnel) throws IOException {
+    return CountingBloomFilter.readFrom(file, funnel);
   }
 
   @Override

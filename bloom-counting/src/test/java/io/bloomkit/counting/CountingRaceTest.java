@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.bloomkit.internal.Hashes;
+import io.bloomkit.internal.hash.Hashes;
 import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.Rates;
 import io.bloomkit.testing.Stored;

@@ -10,7 +10,8 @@ final class Quota {
   private static final int LEASE = 256;
 
   /**
-   * No other thread can see a lease on its way to a stripe, so it takes only a sliver of the pool.
+   * Room that is moving from the pool to a stripe is invisible to other threads, which could then
+   * grow the filter too early. A small lease keeps that error small.
    */
   private static final int POOL_SHARE = 1024;
 

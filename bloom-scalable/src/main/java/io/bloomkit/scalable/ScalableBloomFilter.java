@@ -2,11 +2,11 @@ package io.bloomkit.scalable;
 
 import io.bloomkit.Funnel;
 import io.bloomkit.HashedFilter;
-import io.bloomkit.internal.FilterInput;
-import io.bloomkit.internal.Kind;
+import io.bloomkit.internal.format.FilterInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -72,12 +72,22 @@ public sealed interface ScalableBloomFilter<T> extends HashedFilter<T>, Serializ
    * Reads exactly one filter that {@link #writeTo} wrote, and leaves the stream open. It goes on
    * growing exactly as the saved one would have.
    *
-   * @throws IOException as {@link io.bloomkit.StandardBloomFilter#readFrom} does
+   * @throws IOException as {@link io.bloomkit.StandardBloomFilter#readFrom(InputStream, Funnel)}
+   *     does
    */
   static <T> ScalableBloomFilter<T> readFrom(InputStream in, Funnel<? super T> funnel)
       throws IOException {
-    FilterInput input = new FilterInput(in, FilterInput.STREAM);
-    return ScalableFilter.read(input, input.readHeader(Kind.SCALABLE, funnel.id()), funnel);
+    return ScalableFilter.read(new FilterInput(in), funnel);
+  }
+
+  /**
+   * Loads a file that {@link #saveTo} wrote.
+   *
+   * @throws IOException as {@link #readFrom(InputStream, Funnel)} does
+   */
+  static <T> ScalableBloomFilter<T> readFrom(Path file, Funnel<? super T> funnel)
+      throws IOException {
+    return FilterInput.readFile(file, in -> ScalableFilter.read(in, funnel));
   }
 
   /** Returns the number of stages. */

@@ -1,17 +1,19 @@
 package io.bloomkit.scalable;
 
+import io.bloomkit.BloomQuery;
+import io.bloomkit.BloomView;
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.AbstractFilter;
-import io.bloomkit.internal.Batch;
-import io.bloomkit.internal.BitTable;
-import io.bloomkit.internal.Chain;
-import io.bloomkit.internal.FilterInput;
-import io.bloomkit.internal.Header;
-import io.bloomkit.internal.Kind;
 import io.bloomkit.internal.SerializedForm;
 import io.bloomkit.internal.VariantReader;
+import io.bloomkit.internal.format.FilterInput;
+import io.bloomkit.internal.format.FilterOutput;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.BitTable;
+import io.bloomkit.internal.table.Chain;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a funnel to a growing chain of bit tables. */
 final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloomFilter<T> {
-  private final Funnel<? super T> funnel;
   private final StagePlan plan;
   private final Object growthLock = new Object();
   private volatile Stages stages;
@@ -35,8 +36,7 @@ final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloom
   private @Nullable String limit;
 
   private ScalableFilter(Funnel<? super T> funnel, Stages stages) {
-    super(stages.header.funnelId());
-    this.funnel = funnel;
+    super(funnel);
     this.plan = new StagePlan(stages.header.fpp(), Objects.requireNonNull(stages.header.growth()));
     this.stages = stages;
   }
@@ -46,7 +46,7 @@ final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloom
     Header.Part first = new StagePlan(fpp, scaling.growth).first(capacity);
     Header header =
         new Header(
-            Kind.SCALABLE,
+            Variant.SCALABLE,
             funnel.id(),
             scaling.seed,
             capacity,
@@ -57,20 +57,14 @@ final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloom
     return new ScalableFilter<>(funnel, new Stages(header, tables, 0));
   }
 
-  static <T> ScalableFilter<T> read(FilterInput in, Header header, Funnel<? super T> funnel)
-      throws IOException {
+  static <T> ScalableFilter<T> read(FilterInput in, Funnel<? super T> funnel) throws IOException {
+    Header header = in.header(Variant.SCALABLE, funnel.id());
     BitTable[] tables = new BitTable[header.parts().size()];
     for (int i = 0; i < tables.length; i++) {
       tables[i] =
-          new BitTable(
-              header.parts().get(i).layout(), header.multiplier(i), in.readTable(header, i));
+          new BitTable(header.parts().get(i).layout(), header.multiplier(i), in.readTable(i));
     }
-    return new ScalableFilter<>(funnel, new Stages(header, tables, in.readTrailer(header, true)));
-  }
-
-  @Override
-  protected long hash(T key) {
-    return funnel.hash(key);
+    return new ScalableFilter<>(funnel, new Stages(header, tables, in.readTrailer(true)));
   }
 
   @Override
@@ -91,13 +85,16 @@ final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloom
   }
 
   @Override
-  protected void putBatch(Batch batch, int count) {
+  protected int putAndFindNew(Batch batch, int count) {
     Stages now = stages;
     int absent = count - Chain.findAll(now.tables, batch, count);
     now.newest.prefetch(batch, absent);
+    int fresh = 0;
     for (int i = 0; i < absent; i++) {
-      insert(batch.hashes[i], now);
+      batch.found[fresh] = batch.pending[i];
+      fresh += insert(batch.hashes[i], now) ? 1 : 0;
     }
+    return fresh;
   }
 
   /** Puts a hash that was absent from the older stages of {@code seen} after that was read. */
@@ -176,7 +173,7 @@ final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloom
   @Override
   public long approximateElementCount() {
     Stages now = stages;
-    return Chain.keys(now.header, now.quota.used());
+    return now.header.keysInAllStages(now.quota.used());
   }
 
   @Override
@@ -197,7 +194,7 @@ final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloom
   @Override
   public void writeTo(OutputStream out) throws IOException {
     Stages now = stages;
-    Chain.write(out, now.header, now.tables, now.quota::used);
+    FilterOutput.write(out, now.header, now.tables, now.quota::used);
   }
 
   @Override
@@ -214,7 +211,7 @@ final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloom
     return new Serialized(this);
   }
 
-  private static final class Serialized extends SerializedForm<Funnel<?>> {
+  private static final class Serialized extends SerializedForm {
     private static final long serialVersionUID = 1;
 
     Serialized(ScalableFilter<?> filter) {
@@ -222,21 +219,16 @@ final class ScalableFilter<T> extends AbstractFilter<T> implements ScalableBloom
     }
 
     @Override
-    protected Object read(InputStream in, Funnel<?> funnel) throws IOException {
-      return ScalableBloomFilter.readFrom(in, funnel);
+    protected BloomQuery<?> read(FilterInput in, Funnel<?> funnel) throws IOException {
+      return ScalableFilter.read(in, funnel);
     }
   }
 
   /** Lets core's FilterFiles load this variant. */
   public static final class Reader implements VariantReader {
     @Override
-    public Kind kind() {
-      return Kind.SCALABLE;
-    }
-
-    @Override
-    public Object read(FilterInput in, Header header, Object funnel) throws IOException {
-      return ScalableFilter.read(in, header, (Funnel<?>) funnel);
+    public <T> BloomView<T> read(FilterInput in, Funnel<? super T> funnel) throws IOException {
+      return ScalableFilter.read(in, funnel);
     }
   }
 }

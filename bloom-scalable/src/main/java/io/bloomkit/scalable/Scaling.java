@@ -1,7 +1,7 @@
 package io.bloomkit.scalable;
 
-import io.bloomkit.internal.Growth;
-import io.bloomkit.internal.Header;
+import io.bloomkit.internal.format.Growth;
+import io.bloomkit.internal.format.Header;
 
 /** The settings of a {@link ScalableBloomFilter} beyond capacity and rate. Immutable. */
 public final class Scaling {

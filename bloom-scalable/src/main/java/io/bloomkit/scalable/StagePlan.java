@@ -1,12 +1,12 @@
 package io.bloomkit.scalable;
 
-import io.bloomkit.internal.Cells;
-import io.bloomkit.internal.Checks;
-import io.bloomkit.internal.Growth;
-import io.bloomkit.internal.Header;
-import io.bloomkit.internal.Header.Part;
-import io.bloomkit.internal.Layout;
-import io.bloomkit.internal.Sizing;
+import io.bloomkit.internal.format.Growth;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.Header.Part;
+import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.Checks;
+import io.bloomkit.internal.layout.Layout;
+import io.bloomkit.internal.layout.Sizing;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -108,8 +108,8 @@ record StagePlan(double fpp, Growth growth) {
   }
 
   /**
-   * A stage counts only the keys that changed it, which fill it as much as a few more random keys
-   * would.
+   * False positives are not counted as keys, so a full stage has seen {@code capacity / (1 - rate)}
+   * keys. Size it for that many.
    */
   private static long draws(long capacity, double rate) {
     return (long) Math.ceil((double) capacity / (1 - rate));

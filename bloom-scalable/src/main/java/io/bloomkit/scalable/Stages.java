@@ -1,7 +1,8 @@
 package io.bloomkit.scalable;
 
-import io.bloomkit.internal.BitTable;
-import io.bloomkit.internal.Header;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.table.BitTable;
+import io.bloomkit.internal.table.Chain;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,12 +27,7 @@ final class Stages {
 
   /** Asks the stages from {@code from} up to but not including {@code to}, largest first. */
   boolean contain(long hash, int from, int to) {
-    for (int stage = to - 1; stage >= from; stage--) {
-      if (tables[stage].contains(hash)) {
-        return true;
-      }
-    }
-    return false;
+    return Chain.contains(tables, from, to, hash);
   }
 
   Stages plus(Header.Part part) {
@@ -39,7 +35,7 @@ final class Stages {
     parts.add(part);
     BitTable[] more = Arrays.copyOf(tables, count() + 1);
     more[count()] = new BitTable(part.layout(), header.multiplier(count()));
-    return new Stages(header.with(header.kind(), parts), more, 0);
+    return new Stages(header.with(header.variant(), parts), more, 0);
   }
 
   Stages copy() {

@@ -22,6 +22,7 @@ import io.bloomkit.testing.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -52,6 +53,11 @@ class ScalableBloomFilterTest extends HeapFilterContract {
   @Override
   protected <T> BloomFilter<T> read(InputStream in, Funnel<? super T> funnel) throws IOException {
     return ScalableBloomFilter.readFrom(in, funnel);
+  }
+
+  @Override
+  protected <T> BloomFilter<T> read(Path file, Funnel<? super T> funnel) throws IOException {
+    return ScalableBloomFilter.readFrom(file, funnel);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.bloomkit.bench.lab;
 
-import io.bloomkit.internal.Hashes;
+import io.bloomkit.internal.hash.Hashes;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;

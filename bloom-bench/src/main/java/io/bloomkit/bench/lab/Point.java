@@ -1,6 +1,6 @@
 package io.bloomkit.bench.lab;
 
-import io.bloomkit.internal.Hashes;
+import io.bloomkit.internal.hash.Hashes;
 
 /**
  * A point that is yet to be measured.

@@ -1,0 +1,5 @@
+/** Opening, locking and replacing filter files. */
+@NullMarked
+package io.bloomkit.cli.files;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,191 @@
+package io.bloomkit.cli.keys;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bloomkit.Funnel;
+import io.bloomkit.Funnels;
+import io.bloomkit.PrimitiveSink;
+import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.internal.hash.Spaces;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.TypeConversionException;
+
+/**
+ * How a line becomes a key, and the funnel that hashes it.
+ *
+ * @param verbatim whether every character counts, so that a blank line is a key and a lone carriage
+ *     return is part of one
+ */
+public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser<T> parser) {
+  public static final char REPLACEMENT = '\uFFFD';
+  public static final String HELP =
+      "text (the default), caseless, exact, long or hex; also int, uuid, string or chars.";
+
+  /** Throws {@link BadKey}. Gives null for a blank line, unless the type is verbatim. */
+  interface Parser<T> {
+    @Nullable T parse(byte[] utf8, int start, int end);
+  }
+
+  /** Its message follows the key's place, and never holds the key, which may be a password. */
+  static class BadKey extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    BadKey(String predicate) {
+      super(predicate);
+    }
+  }
+
+  static final class NotText extends BadKey {
+    private static final long serialVersionUID = 1;
+
+    NotText() {
+      super("is not valid text");
+    }
+  }
+
+  private static final Pattern UUID_FORM =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  public static final KeyType<CharSequence> TEXT =
+      stripped("text", Funnels.textFunnel(), text -> text);
+  public static final KeyType<CharSequence> STRING =
+      asWritten("string", Funnels.stringFunnel(UTF_8));
+  public static final KeyType<byte[]> EXACT =
+      new KeyType<>("exact", Funnels.byteArrayFunnel(), true, Arrays::copyOfRange);
+
+  /** For Guava's and Spark's files, where a digest is a byte array and not text. */
+  public static final KeyType<byte[]> HEX_BYTES =
+      stripped("hex", Funnels.byteArrayFunnel(), KeyType::digestBytes);
+
+  private static final List<KeyType<?>> ALL =
+      List.of(
+          TEXT,
+          stripped("caseless", Funnels.caselessFunnel(), text -> text),
+          EXACT,
+          stripped("long", Funnels.longFunnel(), text -> whole(text, Long.SIZE)),
+          stripped("hex", Funnels.hexFunnel(), KeyType::digest),
+          stripped("int", Funnels.integerFunnel(), text -> (int) whole(text, Integer.SIZE)),
+          stripped("uuid", Funnels.uuidFunnel(), KeyType::uuid),
+          STRING,
+          asWritten("chars", Funnels.unencodedCharsFunnel()));
+
+  public static KeyType<?> named(String name) {
+    for (KeyType<?> type : ALL) {
+      if (type.name.equals(name.toLowerCase(Locale.ROOT))) {
+        return type;
+      }
+    }
+    List<String> names = ALL.stream().map(KeyType::name).toList();
+    throw new TypeConversionException("'" + name + "' is not one of " + String.join(", ", names));
+  }
+
+  /** Gives null for a funnel that only its own program has. */
+  public static @Nullable KeyType<?> ofFunnel(String id) {
+    for (KeyType<?> type : ALL) {
+      if (type.funnel.id().equals(id)) {
+        return type;
+      }
+    }
+    return id.startsWith(FunnelIds.STRING_PREFIX)
+        ? asWritten(
+            id,
+            Funnels.stringFunnel(Charset.forName(id.substring(FunnelIds.STRING_PREFIX.length()))))
+        : null;
+  }
+
+  /** Stands in for a custom funnel, to open its files. It takes no keys. */
+  public static KeyType<Void> opaque(String id) {
+    return new KeyType<>(id, new Identity(id), false, (utf8, start, end) -> null);
+  }
+
+  private record Identity(String id) implements Funnel<Void> {
+    @Override
+    public void funnel(Void key, PrimitiveSink into) {
+      throw new IllegalStateException("The funnel " + id + " is known only by name");
+    }
+  }
+
+  private static KeyType<CharSequence> asWritten(String name, Funnel<CharSequence> funnel) {
+    return new KeyType<>(name, funnel, true, KeyType::decode);
+  }
+
+  private static <T> KeyType<T> stripped(String name, Funnel<T> funnel, Function<String, T> value) {
+    return new KeyType<>(
+        name,
+        funnel,
+        false,
+        (utf8, start, end) -> {
+          String text = Spaces.strip(decode(utf8, start, end));
+          return text.isEmpty() ? null : value.apply(text);
+        });
+  }
+
+  /** Refuses NUL too: it means UTF-16 without a mark, or a file that is not text. */
+  private static String decode(byte[] utf8, int start, int end) {
+    String text = new String(utf8, start, end - start, UTF_8);
+    if (text.indexOf(0) >= 0) {
+      throw new NotText();
+    }
+    try {
+      return text.indexOf(REPLACEMENT) < 0
+          ? text
+          : UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8, start, end - start)).toString();
+    } catch (CharacterCodingException e) {
+      throw new NotText();
+    }
+  }
+
+  private static long whole(String text, int bits) {
+    try {
+      return bits == Long.SIZE ? Long.parseLong(text) : Integer.parseInt(text);
+    } catch (NumberFormatException e) {
+      throw notA("a whole number of " + bits + " bits in plain digits");
+    }
+  }
+
+  /** Takes HEX or HEX:count, as lists of breached passwords have them. */
+  private static CharSequence digest(String text) {
+    int digits = 0;
+    while (digits < text.length() && HexFormat.isHexDigit(text.charAt(digits))) {
+      digits++;
+    }
+    boolean valid = digits > 0 && (digits == text.length() || text.charAt(digits) == ':');
+    for (int i = digits + 1; valid && i < text.length(); i++) {
+      valid = Character.isDigit(text.charAt(i)) || text.charAt(i) == ' ';
+    }
+    if (!valid) {
+      throw notA("hexadecimal digits or HEX:count");
+    }
+    return text.substring(0, digits);
+  }
+
+  private static byte[] digestBytes(String text) {
+    CharSequence digits = digest(text);
+    if (digits.length() % 2 != 0) {
+      throw new BadKey("has an odd number of hexadecimal digits. Write each byte as two");
+    }
+    return HexFormat.of().parseHex(digits);
+  }
+
+  private static UUID uuid(String text) {
+    if (!UUID_FORM.matcher(text).matches()) {
+      throw notA("a UUID of 8-4-4-4-12 hexadecimal digits");
+    }
+    return UUID.fromString(text);
+  }
+
+  private static BadKey notA(String form) {
+    return new BadKey(
+        "is not " + form + ". Correct or remove it; for text, use a filter with --keys text");
+  }
+}

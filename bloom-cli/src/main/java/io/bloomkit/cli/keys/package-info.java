@@ -1,0 +1,5 @@
+/** Reading, decoding and hashing the keys that a command is given. */
+@NullMarked
+package io.bloomkit.cli.keys;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** What a command says: output, progress, quantities and errors. */
+@NullMarked
+package io.bloomkit.cli.terminal;
+
+import org.jspecify.annotations.NullMarked;

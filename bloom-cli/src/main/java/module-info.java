@@ -1,0 +1,15 @@
+/** The {@code bloom} command. */
+module io.bloomkit.cli {
+  requires static org.jspecify;
+  requires io.bloomkit.counting;
+  requires io.bloomkit.interop;
+  requires io.bloomkit.scalable;
+  requires com.google.gson;
+  requires info.picocli;
+  requires org.apache.commons.io;
+
+  opens io.bloomkit.cli to
+      info.picocli;
+  opens io.bloomkit.cli.keys to
+      info.picocli;
+}

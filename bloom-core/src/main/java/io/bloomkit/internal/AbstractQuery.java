@@ -1,0 +1,172 @@
+package io.bloomkit.internal;
+
+import io.bloomkit.BloomQuery;
+import io.bloomkit.Funnel;
+import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.table.Batch;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The base of every filter. It holds the funnel, checks that a call suits it, and cuts long calls
+ * into batches of hashes.
+ */
+public abstract class AbstractQuery<T> implements BloomQuery<T> {
+  /** What a call does with each of its batches. */
+  protected interface BatchAction {
+    /**
+     * Acts on the first {@code count} hashes, and returns for how many the answer is true. If the
+     * call reports answers, it also lists those in {@code batch.found}.
+     */
+    int apply(Batch batch, int count);
+  }
+
+  protected final Funnel<? super T> funnel;
+  private final boolean longKeys;
+  private final boolean byteKeys;
+
+  /** A field, so that passing it allocates nothing. */
+  protected final BatchAction lookingUp = this::findAll;
+
+  protected AbstractQuery(Funnel<? super T> funnel) {
+    String id = funnel.id();
+    this.funnel = funnel;
+    this.longKeys = FunnelIds.takesLongs(id);
+    this.byteKeys = id.equals(FunnelIds.BYTES);
+  }
+
+  /** Lists in {@code batch.found} which of the first {@code count} hashes are present. */
+  protected abstract int findAll(Batch batch, int count);
+
+  @Override
+  public final int mightContainLongs(long[] keys, int offset, int length, boolean[] results) {
+    return applyToLongs(lookingUp, keys, offset, length, withRoom(results, length));
+  }
+
+  @Override
+  public final int mightContainEach(List<? extends T> keys, boolean[] results) {
+    return (int) applyToEach(lookingUp, keys, withRoom(results, keys.size()));
+  }
+
+  /** Returns a batch for a call with this many keys, or {@code Integer.MAX_VALUE} if unknown. */
+  protected Batch borrowBatch(int keys) {
+    return Batch.borrow();
+  }
+
+  /** Stores a key's hash in the batch. */
+  protected void hashInto(Batch batch, int index, T key) {
+    batch.hashes[index] = funnel.hash(key);
+  }
+
+  /** Replaces the long keys in {@code batch.hashes} by their hashes. */
+  protected void hashLongsIn(Batch batch, int count) {
+    // Working in place is the form of this loop that the JIT vectorises.
+    long[] hashes = batch.hashes;
+    for (int i = 0; i < count; i++) {
+      hashes[i] = Hashes.ofLong(hashes[i]);
+    }
+  }
+
+  /** Returns the number of true answers, and fills {@code results} unless it is null. */
+  protected final int applyToLongs(
+      BatchAction action, long[] keys, int offset, int length, boolean @Nullable [] results) {
+    checkLongKeys();
+    return applyToArray(action, keys, offset, length, false, results);
+  }
+
+  /** As {@link #applyToLongs}, for keys that are hashed already. */
+  protected final int applyToHashes(
+      BatchAction action, long[] hashes, int offset, int length, boolean @Nullable [] results) {
+    return applyToArray(action, hashes, offset, length, true, results);
+  }
+
+  private int applyToArray(
+      BatchAction action,
+      long[] values,
+      int offset,
+      int length,
+      boolean hashed,
+      boolean @Nullable [] results) {
+    Objects.checkFromIndexSize(offset, length, values.length);
+    int trueAnswers = 0;
+    try (Batch batch = borrowBatch(length)) {
+      batch.total = length;
+      for (int done = 0; done < length; ) {
+        int count = Math.min(length - done, batch.hashes.length);
+        System.arraycopy(values, offset + done, batch.hashes, 0, count);
+        if (!hashed) {
+          hashLongsIn(batch, count);
+        }
+        trueAnswers += apply(action, batch, count, results, done);
+        done += count;
+      }
+    }
+    return trueAnswers;
+  }
+
+  /** As {@link #applyToLongs}, for keys of any type. */
+  protected final long applyToEach(
+      BatchAction action, Iterable<? extends T> keys, boolean @Nullable [] results) {
+    long trueAnswers = 0;
+    int size = keys instanceof Collection<?> all ? all.size() : Integer.MAX_VALUE;
+    try (Batch batch = borrowBatch(size)) {
+      batch.total = size == Integer.MAX_VALUE ? 0 : size;
+      int capacity = batch.hashes.length;
+      int done = 0;
+      int count = 0;
+      try {
+        for (T key : keys) {
+          hashInto(batch, count, Objects.requireNonNull(key, "key"));
+          if (++count == capacity) {
+            // Reset first: a batch that fails must not be applied again below.
+            count = 0;
+            trueAnswers += apply(action, batch, capacity, results, done);
+            done += capacity;
+          }
+        }
+      } finally {
+        // Also when the iterator or the funnel throws: the keys before that one must not be lost.
+        trueAnswers += count == 0 ? 0 : apply(action, batch, count, results, done);
+      }
+    }
+    return trueAnswers;
+  }
+
+  private static int apply(
+      BatchAction action, Batch batch, int count, boolean @Nullable [] results, int at) {
+    int found = action.apply(batch, count);
+    if (results != null) {
+      Arrays.fill(results, at, at + count, false);
+      for (int i = 0; i < found; i++) {
+        results[at + batch.found[i]] = true;
+      }
+    }
+    return found;
+  }
+
+  /** Returns {@code results}, once it is known to have room for this many answers. */
+  protected static boolean[] withRoom(boolean[] results, int keys) {
+    if (Objects.requireNonNull(results, "results").length < keys) {
+      throw new IndexOutOfBoundsException(
+          "results has room for " + results.length + " answers, but there are " + keys + " keys");
+    }
+    return results;
+  }
+
+  protected final void checkLongKeys() {
+    if (!longKeys) {
+      throw FunnelIds.wrongKeys(funnel.id(), FunnelIds.LONG);
+    }
+  }
+
+  protected final void checkByteKey(byte[] bytes, int offset, int length) {
+    if (!byteKeys) {
+      throw FunnelIds.wrongKeys(funnel.id(), FunnelIds.BYTES);
+    }
+    Objects.checkFromIndexSize(offset, length, bytes.length);
+  }
+}

@@ -1,0 +1,75 @@
+package io.bloomkit.internal;
+
+import io.bloomkit.Funnel;
+import io.bloomkit.internal.format.FilterOutput;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.StoredTables;
+import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.BufferTable;
+import io.bloomkit.internal.table.Chain;
+import io.bloomkit.internal.table.Table;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A read-only filter of any variant: a mapped file, a wrapped buffer or a snapshot. */
+public final class ReadOnlyFilter<T> extends AbstractView<T> {
+  private final Header header;
+  private final Table[] tables;
+  private final Table newest;
+  private final long lastStageKeys;
+
+  /** The table of the commonest view, a mapped file of one table, which skips the loop. */
+  private final @Nullable BufferTable onlyBuffer;
+
+  public ReadOnlyFilter(Funnel<? super T> funnel, StoredTables stored) {
+    super(funnel);
+    this.header = stored.header();
+    this.tables = stored.tables().toArray(new Table[0]);
+    this.newest = tables[tables.length - 1];
+    this.onlyBuffer = tables.length == 1 && newest instanceof BufferTable buffer ? buffer : null;
+    this.lastStageKeys = stored.lastStageKeys();
+  }
+
+  @Override
+  public boolean mightContainHash(long hash) {
+    return onlyBuffer != null
+        ? onlyBuffer.contains(hash)
+        : Chain.contains(tables, 0, tables.length, hash);
+  }
+
+  @Override
+  protected int findAll(Batch batch, int count) {
+    return tables.length == 1 ? newest.findAll(batch, count) : Chain.findAll(tables, batch, count);
+  }
+
+  @Override
+  public double expectedFpp() {
+    return tables.length == 1 ? newest.fill().rate() : Chain.rate(tables);
+  }
+
+  @Override
+  public long approximateElementCount() {
+    return header.growth() == null ? newest.fill().keys() : header.keysInAllStages(lastStageKeys);
+  }
+
+  @Override
+  public boolean isOverCapacity() {
+    return header.growth() == null && newest.fill().exceeds(header.expectedKeys());
+  }
+
+  @Override
+  public long sizeInBytes() {
+    return header.bodyBytes();
+  }
+
+  @Override
+  public long serializedSize() {
+    return header.fileBytes();
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    FilterOutput.write(out, header, tables, () -> lastStageKeys);
+  }
+}

@@ -1,0 +1,80 @@
+package io.bloomkit.internal.layout;
+
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
+/**
+ * The 2,048 masks from which a key picks its slots in one word. Looking a mask up takes two
+ * instructions where building it takes ten. The tables are part of the file format.
+ *
+ * <p>Each table uses every slot equally often and every pair of slots nearly so, which keeps the
+ * cost of a finite table below 2% of memory and lets three numbers describe it to the rate model.
+ */
+final class Masks {
+  static final int COUNT = 2048;
+  static final int MAX_WEIGHT = 3;
+
+  private static final AtomicReferenceArray<Masks> BUILT =
+      new AtomicReferenceArray<>(2 * MAX_WEIGHT);
+
+  final long[] table = new long[COUNT];
+  final int slotsPerWord;
+
+  /** The number of slots in each mask. */
+  final int weight;
+
+  /** At index t: the chance that one mask touches any of t given slots of another. */
+  final double[] touchChance;
+
+  static int maxWeight(int slotsPerWord) {
+    return slotsPerWord == Long.SIZE ? MAX_WEIGHT : 2;
+  }
+
+  static Masks of(int slotsPerWord, int weight) {
+    int index = (slotsPerWord == Long.SIZE ? 0 : MAX_WEIGHT) + weight - 1;
+    if (BUILT.get(index) == null) {
+      BUILT.compareAndSet(index, null, new Masks(slotsPerWord, weight));
+    }
+    return BUILT.get(index);
+  }
+
+  private Masks(int slotsPerWord, int weight) {
+    this.slotsPerWord = slotsPerWord;
+    this.weight = weight;
+    int slotWidth = Long.SIZE / slotsPerWord;
+    for (int i = 0; i < COUNT; i++) {
+      table[i] = Long.rotateLeft(pattern(i / slotsPerWord, slotWidth), i * slotWidth);
+    }
+    double one = (double) weight / slotsPerWord;
+    double both = weight == 1 ? 0 : pairChance();
+    touchChance = new double[] {0, one, 2 * one - both, 3 * one - 3 * both + 1.0 / COUNT};
+  }
+
+  private long pattern(int number, int slotWidth) {
+    return switch (weight) {
+      case 1 -> 1L;
+      case 2 -> 1L | (1L << ((1 + number % (slotsPerWord - 1)) * slotWidth));
+      default -> {
+        int gap = number < 16 ? number + 1 : number;
+        yield 1L | (1L << gap) | (1L << (gap + number + 1));
+      }
+    };
+  }
+
+  /** The chance that one mask holds both of two given slots of another. */
+  private double pairChance() {
+    // Every rotation is present, so only the distance between two slots matters.
+    long[] pairsAtDistance = new long[Long.SIZE];
+    for (int i = 0; i < COUNT; i += slotsPerWord) {
+      for (int distance = 1; distance < Long.SIZE; distance++) {
+        pairsAtDistance[distance] += Long.bitCount(table[i] & Long.rotateLeft(table[i], distance));
+      }
+    }
+    long pairs = 0;
+    long sharedPairs = 0;
+    for (long count : pairsAtDistance) {
+      pairs += count;
+      sharedPairs += count * count;
+    }
+    return (double) sharedPairs / (double) pairs / COUNT;
+  }
+}

@@ -1,0 +1,151 @@
+package io.bloomkit.redis;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.bloomkit.redis.internal.store.Timing;
+import io.bloomkit.redis.internal.wire.Connections;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.providers.PooledConnectionProvider;
+
+/** A server of the test's own, without persistence. -Dredis.server names another program. */
+final class Server implements AutoCloseable {
+  static final String HOST = "127.0.0.1";
+
+  static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  final int port = freePort();
+  private final Path folder = Files.createTempDirectory("bloomkit-redis");
+  private final List<String> command = new ArrayList<>();
+  private Process process;
+
+  Server(String... options) throws Exception {
+    command.add(System.getProperty("redis.server", "redis-server"));
+    command.addAll(List.of("--bind", HOST, "--port", Integer.toString(port), "--save", ""));
+    command.addAll(List.of(options));
+    start();
+  }
+
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  static void await(String what, Callable<Boolean> condition) throws Exception {
+    long start = System.nanoTime();
+    while (!condition.call()) {
+      assertTrue(System.nanoTime() - start < PATIENCE.toNanos(), "gave up waiting for " + what);
+      Thread.sleep(10);
+    }
+  }
+
+  /** Waits on the log, since whatever answers on the port need not be this process. */
+  void start() throws Exception {
+    Path log = folder.resolve("log");
+    process =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+    await(
+        "the server to start",
+        () -> {
+          assertTrue(process.isAlive(), Files.readString(log));
+          return Files.readString(log).contains("Ready to accept connections");
+        });
+  }
+
+  URI uri() {
+    return URI.create("redis://" + HOST + ":" + port);
+  }
+
+  HostAndPort address() {
+    return new HostAndPort(HOST, port);
+  }
+
+  /** A client whose timeout is too long for a busy machine to reach. */
+  RedisFilters connect() {
+    return RedisFilters.connect(uri(), PATIENCE);
+  }
+
+  RedisFilters connect(Timing timing) {
+    return new RedisFilters(Connections.toServer(uri(), PATIENCE), timing);
+  }
+
+  /** A client that shows its connection to {@code hook} before each round trip. */
+  RedisFilters connect(Timing timing, Duration timeout, Consumer<Connection> hook) {
+    JedisClientConfig config =
+        DefaultJedisClientConfig.builder().timeoutMillis((int) timeout.toMillis()).build();
+    return new RedisFilters(
+        new PooledConnectionProvider(address(), config) {
+          @Override
+          public Connection getConnection() {
+            Connection connection = super.getConnection();
+            hook.accept(connection);
+            return connection;
+          }
+        },
+        timing);
+  }
+
+  <R> R admin(Function<Jedis, R> call) {
+    try (Jedis jedis = new Jedis(HOST, port, (int) PATIENCE.toMillis())) {
+      return call.apply(jedis);
+    }
+  }
+
+  List<String> keys(String pattern) {
+    return admin(jedis -> jedis.keys(pattern)).stream().sorted().toList();
+  }
+
+  void delete(String key) {
+    assertEquals(1, (long) admin(jedis -> jedis.del(key)));
+  }
+
+  /** Leaves its sockets open, but unread and unanswered. */
+  void freeze() throws Exception {
+    assertEquals(0, new ProcessBuilder("kill", "-STOP", "" + process.pid()).start().waitFor());
+  }
+
+  void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  /** Kills it, and starts it from what it has saved, with these further options. */
+  void crash(String... options) throws Exception {
+    kill();
+    command.addAll(List.of(options));
+    start();
+  }
+
+  @Override
+  public void close() throws IOException {
+    kill();
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}
