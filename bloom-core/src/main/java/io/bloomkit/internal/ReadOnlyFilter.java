@@ -55,7 +55,7 @@ public final class ReadOnlyFilter<T> extends AbstractView<T> {
 
   @Override
   public boolean isOverCapacity() {
-    return header.growth() == null && newest.fill().exceeds(header.expectedKeys());
+    return header.growth() == null && newest.fill().exceeds(header.expectedKeys(), header.fpp());
   }
 
   @Override

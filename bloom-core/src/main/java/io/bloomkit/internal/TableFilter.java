@@ -51,7 +51,7 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
 
   @Override
   public boolean isOverCapacity() {
-    return table().fill().exceeds(header.expectedKeys());
+    return table().fill().exceeds(header.expectedKeys(), header.fpp());
   }
 
   @Override

@@ -18,6 +18,14 @@ public record Fill(Layout layout, long occupied) {
     return isFull() ? 1 : layout.rate(Math.max(1, estimate()));
   }
 
+  /**
+   * Whether the table misses the rate that it was sized for, and chance does not explain that.
+   * Small tables are rounded up, and keep their rate well past their capacity.
+   */
+  public boolean exceeds(long capacity, double fpp) {
+    return exceeds(capacity) && rate() > fpp;
+  }
+
   /** Whether the table is fuller than {@code capacity} keys can plausibly have made it. */
   public boolean exceeds(long capacity) {
     double share = -Math.expm1((double) capacity * layout.logSlotMissChance());

@@ -40,7 +40,7 @@ public final class Handle {
 
   public boolean isOverCapacity() {
     Measure measure = measure();
-    return measure.fill.exceeds(measure.header.expectedKeys());
+    return measure.fill.exceeds(measure.header.expectedKeys(), measure.header.fpp());
   }
 
   private record Measure(Header header, Fill fill) {}
