@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>bloom-stats</artifactId>
-  <description>Confidence intervals for measured rates, shared by the tests and the lab.</description>
+  <description>Confidence intervals and reference formulas, shared by the tests and the lab.</description>
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>

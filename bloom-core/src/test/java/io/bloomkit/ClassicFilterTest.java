@@ -1,13 +1,9 @@
 package io.bloomkit;
 
 import static io.bloomkit.Funnels.longFunnel;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.testing.BloomFilterContract;
-import io.bloomkit.testing.KeyShape;
-import io.bloomkit.testing.Rates;
-import io.bloomkit.testing.Significance;
 import net.jqwik.api.Example;
 
 class ClassicFilterTest extends BloomFilterContract {
@@ -24,20 +20,6 @@ class ClassicFilterTest extends BloomFilterContract {
   @Override
   protected int slowness() {
     return 2;
-  }
-
-  @Example
-  void measuredRateIsTheTextbooks() {
-    Shape shape = Shape.classic(20_000, 200_000, 7);
-    assertEquals(0.00819, shape.fpp(), 0.000005);
-    Significance.assertAgrees(
-        shape.fpp(),
-        Rates.measure(
-            KeyShape.SEQUENTIAL,
-            seed -> StandardBloomFilter.create(longFunnel(), shape, seed),
-            20_000,
-            30,
-            3_000_000));
   }
 
   @Example

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Sizing;
+import io.bloomkit.stats.Theory;
 import java.util.List;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -25,6 +26,15 @@ class ShapeTest {
     assertTrue(shape.predictedFpp(2 * keys) > shape.predictedFpp(keys));
     assertEquals(0, shape.predictedFpp(0));
     assertTrue(Shape.classic(keys, fpp).predictedFpp(keys) <= fpp);
+  }
+
+  @Property(seed = "32", tries = 300)
+  void classicKeepsTheRequestByItsExactRateHoweverSmall(
+      @ForAll @IntRange(min = 1, max = 300) int keys,
+      @ForAll @IntRange(min = 1, max = 300) int tightness) {
+    double fpp = Math.exp(-tightness / 10.0);
+    Shape shape = Shape.classic(keys, fpp);
+    assertTrue(Theory.exactRate(shape.bits(), keys, shape.bitsSetPerKey()) <= fpp);
   }
 
   @Example

@@ -30,10 +30,11 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 
-/** What every variant promises, wherever it keeps its bits. */
+/**
+ * What every variant promises, wherever it keeps its bits. Its rate is for {@link RateContract}.
+ */
 public abstract class BloomFilterContract {
   protected abstract <T> HashedFilter<T> create(
       Funnel<? super T> funnel, long expectedKeys, double fpp, long seed);
@@ -41,7 +42,7 @@ public abstract class BloomFilterContract {
   /** Whether racing puts of one key have at most one winner. */
   protected abstract boolean hasOneWinner();
 
-  /** By how much a slow variant divides the filters, probes and keys of the large tests. */
+  /** By how much a slow variant divides the keys of the large tests. */
   protected int slowness() {
     return 1;
   }
@@ -73,11 +74,6 @@ public abstract class BloomFilterContract {
     return Arbitraries.integers().between(0, 100).map(step -> (int) Math.exp(step / 10.0));
   }
 
-  @Provide
-  protected Arbitrary<KeyShape<?>> keyShapes() {
-    return Arbitraries.of(KeyShape.ALL);
-  }
-
   @Property(seed = "1", tries = 100)
   public void putKeysAreFoundEvenPastCapacity(
       @ForAll List<String> keys,
@@ -97,7 +93,7 @@ public abstract class BloomFilterContract {
       @ForAll @IntRange(max = 9) int offset,
       @ForAll("sizes") int capacity,
       @ForAll("rates") double fpp) {
-    // A narrow range, so that keys repeat within a batch and half the probes are members.
+    // A narrow range, so that keys repeat within a batch and half the keys looked up are members.
     long[] keys = new SplittableRandom(length).longs(offset + length + 3, 0, 1500).toArray();
     long[] hashes = Arrays.stream(keys).map(longFunnel()::hash).toArray();
     List<Long> boxed = Arrays.stream(keys, offset, offset + length).boxed().toList();
@@ -149,65 +145,31 @@ public abstract class BloomFilterContract {
   /** Checks every batch lookup of {@code actual} against single lookups of {@code expected}. */
   public static void assertBatchLookupsAnswerAs(
       BloomFilter<Long> expected, BloomView<Long> actual, int offset, int length) {
-    long[] probes = new SplittableRandom(7).longs(offset + length, 0, 1500).toArray();
+    long[] asked = new SplittableRandom(7).longs(offset + length, 0, 1500).toArray();
     boolean[] answers = new boolean[length + 1];
     int hits = 0;
     for (int i = 0; i < length; i++) {
-      answers[i] = expected.mightContainLong(probes[offset + i]);
+      answers[i] = expected.mightContainLong(asked[offset + i]);
       hits += answers[i] ? 1 : 0;
     }
     answers[length] = true;
-    long[] hashes = Arrays.stream(probes).map(longFunnel()::hash).toArray();
-    List<Long> boxed = Arrays.stream(probes).skip(offset).boxed().toList();
+    long[] hashes = Arrays.stream(asked).map(longFunnel()::hash).toArray();
+    List<Long> boxed = Arrays.stream(asked).skip(offset).boxed().toList();
     boolean[][] results = new boolean[3][length + 1];
     Arrays.stream(results).forEach(stale -> Arrays.fill(stale, true));
-    assertEquals(hits, actual.mightContainLongs(probes, offset, length, results[0]));
+    assertEquals(hits, actual.mightContainLongs(asked, offset, length, results[0]));
     assertEquals(hits, actual.mightContainHashes(hashes, offset, length, results[1]));
     assertEquals(hits, actual.mightContainEach(boxed, results[2]));
     Arrays.stream(results).forEach(result -> assertArrayEquals(answers, result));
   }
 
-  @Property(seed = "3", tries = 25, shrinking = ShrinkingMode.OFF)
-  public <T> void requestedRateHoldsAtCapacity(
-      @ForAll("sizes") int keys,
-      @ForAll("measurableRates") double fpp,
-      @ForAll("keyShapes") KeyShape<T> shape) {
-    int filters = Math.max(5, Rates.filtersFor(keys) / slowness());
-    long probes = (long) (2000 / fpp) / slowness();
-    Significance.assertAtMost(
-        fpp,
-        Rates.measure(
-            shape, seed -> create(shape.funnel(), keys, fpp, seed), keys, filters, probes));
-  }
-
-  @Example
-  public void tinyFiltersKeepTightRates() {
-    for (int keys : new int[] {1, 10, 100}) {
-      for (double fpp : new double[] {1e-6, 1e-9}) {
-        Significance.assertAtMost(
-            fpp,
-            Rates.measure(
-                KeyShape.SEQUENTIAL,
-                seed -> create(longFunnel(), keys, fpp, seed),
-                keys,
-                2000 / slowness(),
-                10_000_000L / slowness() / slowness()));
-      }
-    }
-  }
-
   @Example
   public void emptyKeyIsAnOrdinaryKey() {
-    RateSample sample = new RateSample(1);
-    for (int round = 0; round < 5000 / slowness(); round++) {
-      BloomFilter<String> filter = create(stringFunnel(UTF_8), 40, 0.01);
-      filter.putEach(
-          LongStream.range(40L * round, 40L * round + 40).mapToObj(i -> "k" + i).toList());
-      sample.addFilter(filter.mightContain("") ? 1 : 0);
-      filter.put("");
-      assertTrue(filter.mightContain(""));
-    }
-    Significance.assertAtMost(0.01, sample);
+    BloomFilter<String> filter = create(stringFunnel(UTF_8), 40, 1e-9);
+    filter.putEach(LongStream.range(1, 40).mapToObj(i -> "k" + i).toList());
+    assertFalse(filter.mightContain(""));
+    assertTrue(filter.put(""));
+    assertTrue(filter.mightContain(""));
   }
 
   @Example
@@ -296,10 +258,12 @@ public abstract class BloomFilterContract {
   @Example
   public void reportedRateIsTheMeasuredOne() {
     BloomFilter<Long> filter = filled(200_000, 0.01);
-    long probes = 200_000;
-    RateSample sample = new RateSample(probes);
-    sample.addFilter(Rates.hits(filter, KeyShape.SEQUENTIAL, -probes, probes));
-    Significance.assertAgrees(filter.expectedFpp(), sample);
+    double reported = filter.expectedFpp();
+    assertTrue(reported > 0.0005 && reported < 0.011, () -> "the reported rate is " + reported);
+    long trials = (long) (3000 / reported);
+    RateSample sample = new RateSample(trials);
+    sample.addFilter(Rates.hits(filter, KeyShape.SEQUENTIAL, -trials, trials));
+    Significance.assertAgrees(reported, sample);
     assertFalse(filter.isOverCapacity());
   }
 
@@ -348,14 +312,13 @@ public abstract class BloomFilterContract {
             assertTrue(filter.mightContainLong(key), "a finished put is not visible");
           }
         });
-    RateSample unclaimed = new RateSample(keys);
     int withoutWinner = 0;
     for (int key = 0; key < keys; key++) {
       assertTrue(!oneWinner || winners.get(key) <= 1, "two winners");
       withoutWinner += winners.get(key) == 0 ? 1 : 0;
     }
-    unclaimed.addFilter(withoutWinner);
-    Significance.assertAtMost(fpp, unclaimed);
+    // Only a false positive may go without a winner.
+    Significance.assertExplainedByChance(fpp, withoutWinner, keys);
     assertEquals(keys, Rates.hits(filter, KeyShape.SEQUENTIAL, 0, keys));
   }
 }

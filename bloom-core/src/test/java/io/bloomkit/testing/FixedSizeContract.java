@@ -18,9 +18,8 @@ import java.util.stream.LongStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
 
-/** What the variants of a fixed size promise besides: merging, the model's rate, and a capacity. */
+/** What the variants of a fixed size promise besides: merging, their memory, and a capacity. */
 public abstract class FixedSizeContract extends HeapFilterContract {
   protected abstract Cells cells();
 
@@ -29,21 +28,6 @@ public abstract class FixedSizeContract extends HeapFilterContract {
   protected abstract <T> boolean isCompatible(BloomFilter<T> one, BloomFilter<T> other);
 
   protected abstract void clear(BloomFilter<?> filter);
-
-  @Property(seed = "6", tries = 25, shrinking = ShrinkingMode.OFF)
-  public <T> void measuredRateIsTheModels(
-      @ForAll("sizes") int keys,
-      @ForAll("measurableRates") double fpp,
-      @ForAll("keyShapes") KeyShape<T> shape) {
-    Significance.assertAgrees(
-        Sizing.paired(cells(), keys, fpp).rate(keys),
-        Rates.measure(
-            shape,
-            seed -> create(shape.funnel(), keys, fpp, seed),
-            keys,
-            Rates.filtersFor(keys),
-            (long) (2000 / fpp)));
-  }
 
   @Example
   public void memoryIsWithinATenthOfTheTextbook() {

@@ -7,7 +7,7 @@ import io.bloomkit.Funnels;
 import java.util.List;
 import java.util.function.LongFunction;
 
-/** An endless run of distinct keys with a structure that could trip a weak hash. */
+/** An endless series of distinct keys with a structure that could trip a weak hash. */
 public record KeyShape<T>(String name, Funnel<? super T> funnel, LongFunction<T> key) {
   public static final KeyShape<Long> SEQUENTIAL = strided(1);
 

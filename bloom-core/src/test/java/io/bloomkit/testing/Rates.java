@@ -9,7 +9,7 @@ import java.util.AbstractList;
 import java.util.List;
 import java.util.function.LongFunction;
 
-/** Measures false-positive rates over many independent filters. */
+/** Fills filters, and counts their hits. A trial is one lookup of a key that was never put. */
 public final class Rates {
   private static final int CHUNK = 4096;
 
@@ -17,25 +17,43 @@ public final class Rates {
 
   /**
    * Fills one filter for each seed with the first {@code keys} keys, checks that none is lost, and
-   * probes it with the keys that follow.
+   * looks up the keys that follow.
    */
   public static <T> RateSample measure(
-      KeyShape<T> shape, LongFunction<BloomFilter<T>> bySeed, int keys, int filters, long probes) {
-    RateSample sample = new RateSample(Math.max(1, probes / filters));
+      KeyShape<T> shape, LongFunction<BloomFilter<T>> bySeed, int keys, int filters, long trials) {
+    RateSample sample = new RateSample(Math.max(1, trials / filters));
     for (int seed = 0; seed < filters; seed++) {
       BloomFilter<T> filter = bySeed.apply(seed);
       // Other keys for each filter, so that a chance collision of two hashes is not repeated.
-      long first = seed * (keys + probes / filters);
-      filter.putEach(keys(shape, first, keys));
-      assertEquals(keys, hits(filter, shape, first, keys), "keys were lost");
-      sample.addFilter(hits(filter, shape, first + keys, Math.max(1, probes / filters)));
+      long first = seed * (keys + trials / filters);
+      fill(filter, shape, first, keys);
+      sample.addFilter(hits(filter, shape, first + keys, Math.max(1, trials / filters)));
     }
     return sample;
   }
 
-  /** Returns how many filters to pool: many when they are tiny, since those differ most. */
-  public static int filtersFor(int keys) {
-    return Math.max(30, Math.min(2000, 200_000 / keys));
+  /** Puts a range of keys, and checks that none is lost. */
+  public static <T> BloomFilter<T> fill(
+      BloomFilter<T> filter, KeyShape<T> shape, long first, int count) {
+    filter.putEach(keys(shape, first, count));
+    assertEquals(count, hits(filter, shape, first, count), "keys were lost");
+    return filter;
+  }
+
+  /**
+   * As {@link #hits} for sequential keys, but without boxing, which would take most of the time.
+   */
+  static long hitsOfLongs(BloomQuery<?> filter, long first, long count) {
+    long[] keys = new long[(int) Math.min(CHUNK, count)];
+    boolean[] results = new boolean[keys.length];
+    long hits = 0;
+    for (long done = 0; done < count; done += CHUNK) {
+      for (int i = 0; i < keys.length; i++) {
+        keys[i] = first + done + i;
+      }
+      hits += filter.mightContainLongs(keys, 0, (int) Math.min(CHUNK, count - done), results);
+    }
+    return hits;
   }
 
   public static <T> long hits(BloomQuery<T> filter, KeyShape<T> shape, long first, long count) {

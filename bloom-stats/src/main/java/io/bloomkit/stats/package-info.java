@@ -1,4 +1,4 @@
-/** Confidence intervals for measured false-positive rates. */
+/** Confidence intervals for measured false-positive rates, and the theory to compare them with. */
 @NullMarked
 package io.bloomkit.stats;
 

@@ -62,6 +62,22 @@ class IntervalTest {
     assertTrue(wide.low() < plain.low() && wide.high() > plain.high(), wide::toString);
   }
 
+  @Test
+  void deviation_leavesOutTheNoiseOfCounting() {
+    // Every count that 10 trials can give, as often as it is likely, at rates 0.2 and 0.4.
+    RateSample sample = new RateSample(10);
+    for (double rate : new double[] {0.2, 0.4}) {
+      BinomialDistribution counts = new BinomialDistribution(null, 10, rate);
+      for (int hits = 0; hits <= 10; hits++) {
+        for (long i = Math.round(100_000 * counts.probability(hits)); i > 0; i--) {
+          sample.addFilter(hits);
+        }
+      }
+    }
+    assertEquals(0.1, sample.deviation(), 1e-4);
+    assertEquals(0, sample(100, 100, 100).deviation());
+  }
+
   private static RateSample sample(long... hits) {
     RateSample sample = new RateSample(1000);
     for (long each : hits) {

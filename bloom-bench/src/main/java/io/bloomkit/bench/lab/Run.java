@@ -175,7 +175,7 @@ final class Run {
     return new Row(
         setting,
         sample.filters(),
-        sample.probes(),
+        sample.trials(),
         sample.hits(),
         lost,
         interval,

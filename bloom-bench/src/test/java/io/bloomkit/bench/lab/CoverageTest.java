@@ -65,7 +65,7 @@ class CoverageTest {
         sample.addFilter(hitsOfOneFilter.getAsLong());
       }
       Interval plain =
-          Interval.clopperPearson((double) sample.hits(), (double) sample.probes(), ALPHA);
+          Interval.clopperPearson((double) sample.hits(), (double) sample.trials(), ALPHA);
       ours += sample.interval(ALPHA).contains(truth) ? 0 : 1;
       pooled += plain.contains(truth) ? 0 : 1;
     }

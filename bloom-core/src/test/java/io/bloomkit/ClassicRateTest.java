@@ -1,0 +1,17 @@
+package io.bloomkit;
+
+import io.bloomkit.stats.Theory;
+import io.bloomkit.testing.FixedSizeRateContract;
+
+class ClassicRateTest extends FixedSizeRateContract {
+  @Override
+  protected <T> BloomFilter<T> create(Funnel<? super T> funnel, int keys, double fpp, long seed) {
+    return StandardBloomFilter.create(funnel, Shape.classic(keys, fpp), seed);
+  }
+
+  @Override
+  protected double model(int keys, double fpp) {
+    Shape shape = Shape.classic(keys, fpp);
+    return Theory.exactRate(shape.bits(), keys, shape.bitsSetPerKey());
+  }
+}
