@@ -66,11 +66,19 @@ public final class AtomicFile {
     } finally {
       Files.deleteIfExists(temporary);
     }
-    // The rename is durable only once the folder is. Windows cannot open a folder.
-    if (posix) {
-      try (FileChannel channel = FileChannel.open(folder)) {
-        channel.force(true);
-      }
+    syncFolder(folder);
+  }
+
+  /**
+   * Makes the rename survive a power cut. Windows, some network file systems and folders that may
+   * not be listed refuse this. The file has changed by now, so a refusal is no error: a caller that
+   * took the save for failed would make its change a second time.
+   */
+  private static void syncFolder(Path folder) {
+    try (FileChannel channel = FileChannel.open(folder)) {
+      channel.force(true);
+    } catch (IOException refused) {
+      // The system writes the folder in its own time, and until then a crash leaves the old file.
     }
   }
 
