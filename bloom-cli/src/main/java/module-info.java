@@ -5,7 +5,9 @@ module io.bloomkit.cli {
   requires io.bloomkit.interop;
   requires io.bloomkit.scalable;
   requires com.google.gson;
+  requires de.siegmar.fastcsv;
   requires info.picocli;
+  requires org.apache.commons.compress;
   requires org.apache.commons.io;
 
   opens io.bloomkit.cli to

@@ -1,6 +1,9 @@
 package io.bloomkit.cli;
 
-import io.bloomkit.cli.keys.Decoding;
+import io.bloomkit.FilterInfo.Variant;
+import io.bloomkit.cli.input.Column;
+import io.bloomkit.cli.input.Decoding;
+import io.bloomkit.cli.input.Delimiter;
 import io.bloomkit.cli.keys.KeyType;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Output;
@@ -33,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       "  bloom build --help"
     })
 public final class Bloom {
+  static final int NO_KEY_PRESENT = 1;
   static final int ERROR = 2;
 
   /** What a shell reports for a program that a closed pipe has ended. */
@@ -55,7 +59,10 @@ public final class Bloom {
   public static void main(String[] args) {
     // Spares picocli loading these classes for converters that no option uses.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-    System.exit(run(Streams.standard(), args));
+    int status = run(Streams.standard(), args);
+    // A JVM that cannot start exits with 1 too. The launcher tells them apart by another status.
+    System.exit(
+        status == NO_KEY_PRESENT ? Integer.getInteger("bloom.noKeyStatus", status) : status);
   }
 
   static int run(Streams streams, String... args) {
@@ -66,9 +73,9 @@ public final class Bloom {
       return status;
     } catch (Output.ClosedPipe e) {
       return CLOSED_PIPE;
-    } catch (IOException | RuntimeException | OutOfMemoryError | InternalError e) {
-      streams.progress().clear();
-      streams.err().println("bloom: " + Failure.describe(e));
+    } catch (IOException | RuntimeException | Error e) {
+      // Left uncaught, even an Error would end the JVM with the status of "no key is present".
+      streams.note(Failure.describe(e));
       return ERROR;
     }
   }
@@ -125,7 +132,9 @@ public final class Bloom {
         .setExpandAtFiles(false)
         .setPosixClusteredShortOptionsAllowed(false)
         .registerConverter(Charset.class, Decoding::charset)
-        .registerConverter(Variant.class, Variant::named)
+        .registerConverter(Variant.class, Variants::named)
+        .registerConverter(Column.class, Column::parse)
+        .registerConverter(Delimiter.class, Delimiter::named)
         .registerConverter(KeyType.class, KeyType::named);
   }
 }

@@ -1,17 +1,20 @@
 package io.bloomkit.cli;
 
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.HashedFilter;
 import io.bloomkit.cli.files.Destination;
 import io.bloomkit.cli.keys.HashSpool;
 import io.bloomkit.cli.keys.KeyFiles;
 import io.bloomkit.cli.keys.KeyType;
 import io.bloomkit.cli.keys.LineHasher;
+import io.bloomkit.cli.keys.Purpose;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Quantities;
 import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,10 +23,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "build",
-    description = "Builds a filter from a list of keys.",
+    description = "Builds a filter from lists or tables of keys.",
     footer = {
       "  bloom build usernames.txt -o users.bloom --keys caseless --expected 1M",
-      "  zcat breached.txt.gz | bloom build - -o breached.bloom --keys hex --fpp 1e-6"
+      "  bloom build customers.csv -o customers.bloom --column email",
+      "  bloom build hosts -o ads.bloom --column 2 --delimiter space --comment '#'",
+      "  bloom build breached.txt.gz -o breached.bloom --keys hex --fpp 1e-6"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class BuildCommand implements Subcommand {
@@ -31,9 +36,10 @@ final class BuildCommand implements Subcommand {
   private static final long LEAST_SCALABLE_CAPACITY = 1000;
 
   @Parameters(
+      arity = "1..*",
       paramLabel = "KEYS",
-      description = "A file with one key on each line, or - for standard input.")
-  private String source;
+      description = "Files with one key on each line, plain or gzipped, or - for standard input.")
+  private List<String> sources;
 
   @Option(
       names = {"-o", "--output"},
@@ -41,6 +47,11 @@ final class BuildCommand implements Subcommand {
       paramLabel = "FILE",
       description = "The filter file to write.")
   private Path output;
+
+  @Option(
+      names = "--force",
+      description = "Replace FILE even if it is not a filter, or if there are no keys.")
+  private boolean force;
 
   @Option(
       names = "--fpp",
@@ -64,7 +75,7 @@ final class BuildCommand implements Subcommand {
               + " distinct keys.")
   private @Nullable Long expected;
 
-  @Option(names = "--keys", paramLabel = "TYPE", description = KeyType.HELP)
+  @Option(names = "--keys", paramLabel = "TYPE", description = KeyType.HELP + " Default: text.")
   private KeyType<?> keyType = KeyType.TEXT;
 
   @Mixin private KeyFiles keyFiles = new KeyFiles();
@@ -72,10 +83,9 @@ final class BuildCommand implements Subcommand {
   @Override
   public int run(Streams streams) throws IOException {
     Destination destination = new Destination(output);
-    if (Files.exists(output)
-        && !source.equals(KeyFiles.STANDARD_INPUT)
-        && Files.isSameFile(Path.of(source), output)) {
-      throw new Failure("%s is the key file itself. Give -o another name.", output);
+    if (!force) {
+      checkNotASource();
+      destination.checkIsFilterOrNew();
     }
     try (HashSpool spool = new HashSpool(destination.folder(), streams.progress())) {
       build(spool, destination, streams);
@@ -83,15 +93,30 @@ final class BuildCommand implements Subcommand {
     return 0;
   }
 
+  private void checkNotASource() throws IOException {
+    for (String source : sources) {
+      if (Files.exists(output)
+          && !source.equals(KeyFiles.STANDARD_INPUT)
+          && Files.isSameFile(Path.of(source), output)) {
+        throw new Failure("%s is the key file itself. Give -o another name.", output);
+      }
+    }
+  }
+
   private void build(HashSpool spool, Destination destination, Streams streams) throws IOException {
     // A stated size that cannot be had is refused before the reading, which may take long.
     HashedFilter<?> sized =
-        expected == null ? null : variant.create(keyType.funnel(), expected, fpp);
-    keyFiles.read(source, new LineHasher(keyType), streams, spool::addAll);
+        expected == null ? null : Variants.create(variant, keyType.funnel(), expected, fpp);
+    keyFiles.read(sources, new LineHasher(keyType), Purpose.BUILD, streams, spool::addAll);
+    if (spool.count() == 0 && !force && destination.hasContents()) {
+      throw new Failure(
+          "There are no keys, so %s was kept. Give --force to replace it with an empty filter.",
+          output);
+    }
     long distinct = spool.forEachDistinct("Counting", (hashes, length) -> {});
     long capacity = capacityFor(distinct);
     HashedFilter<?> filter =
-        sized == null ? variant.create(keyType.funnel(), capacity, fpp) : sized;
+        sized == null ? Variants.create(variant, keyType.funnel(), capacity, fpp) : sized;
     spool.forEach("Filling", (hashes, length) -> filter.putHashes(hashes, 0, length));
     destination.replace(() -> filter);
     streams.report(
@@ -99,7 +124,7 @@ final class BuildCommand implements Subcommand {
             .formatted(
                 output,
                 Quantities.formatKeys(distinct),
-                variant,
+                Variants.name(variant),
                 variant == Variant.SCALABLE ? "any number" : Quantities.formatCount(capacity),
                 Quantities.formatRate(fpp),
                 Quantities.formatBytes(filter.serializedSize())));

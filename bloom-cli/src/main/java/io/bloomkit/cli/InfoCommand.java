@@ -7,11 +7,14 @@ import static io.bloomkit.cli.terminal.Quantities.formatRate;
 import io.bloomkit.BloomQuery;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.FilterInfo;
+import io.bloomkit.cli.files.ChangeWatch;
 import io.bloomkit.cli.files.FilterFile;
 import io.bloomkit.cli.files.ForeignFile;
 import io.bloomkit.cli.keys.KeyType;
-import io.bloomkit.cli.terminal.Facts;
+import io.bloomkit.cli.terminal.FieldList;
+import io.bloomkit.cli.terminal.Heap;
 import io.bloomkit.cli.terminal.Streams;
+import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.interop.ForeignFilterInfo;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,48 +36,70 @@ final class InfoCommand implements Subcommand {
 
   @Override
   public int run(Streams streams) throws IOException {
-    ForeignFile foreign = ForeignFile.open(path).orElse(null);
-    streams.out().print((foreign == null ? describeOwn() : describe(foreign)).render(json));
+    ChangeWatch.read(
+        path, this::describe, (fields, watch) -> streams.out().print(fields.render(json)));
     return 0;
   }
 
-  private static Facts describe(ForeignFile file) throws IOException {
+  private FieldList describe() throws IOException {
+    ForeignFile foreign = ForeignFile.open(path).orElse(null);
+    return foreign == null ? describeOwn() : describeForeign(foreign);
+  }
+
+  private static FieldList describeForeign(ForeignFile file) throws IOException {
     ForeignFilterInfo info = file.info();
-    Facts facts =
-        new Facts()
+    FieldList fields =
+        new FieldList()
             .add("format", info.format(), "format", info.format())
             .add("keyType", null, "key type", "not recorded: query needs --keys")
             .add("bits", info.bits(), "bits", formatCount(info.bits()))
             .add("probes", info.probes(), "probes", formatCount(info.probes()));
-    return addFill(facts, file.load(KeyType.EXACT))
+    return addFill(fields, file.load(KeyType.EXACT))
         .add("seed", info.seed(), "seed", Integer.toString(info.seed()));
   }
 
-  private Facts describeOwn() throws IOException {
+  private FieldList describeOwn() throws IOException {
     FilterFile file = FilterFile.open(path);
     FilterInfo info = file.info();
     KeyType<?> type = file.anyKeyType();
-    BloomQuery<?> filter = FilterFiles.map(path, type.funnel());
+    String variant = Variants.name(info.variant());
+    boolean counting = info.variant() == FilterInfo.Variant.COUNTING;
+    // Only a counting filter on the heap can count its stuck counters.
+    BloomQuery<?> filter =
+        counting && Heap.fitsEasily(info.sizeInBytes())
+            ? file.load(type, 0)
+            : FilterFiles.map(path, type.funnel());
     boolean grows = info.variant() == FilterInfo.Variant.SCALABLE;
     String capacity = formatCount(info.expectedKeys()) + (grows ? " at first, and it grows" : "");
-    Facts facts =
-        new Facts()
+    FieldList fields =
+        new FieldList()
             .add("format", "bloomkit", "format", "bloomkit")
-            .add("variant", file.variant(), "variant", file.variant())
+            .add("variant", variant, "variant", variant)
             .add("keyType", type.name(), "key type", type.name())
             .add("expectedKeys", info.expectedKeys(), "capacity", capacity)
             .add("fpp", info.fpp(), "requested rate", formatRate(info.fpp()));
-    return addFill(facts, filter)
+    addFill(fields, filter);
+    if (counting) {
+      addStuckCounters(fields, filter);
+    }
+    return fields
         .add("stages", info.stageCount(), "stages", Integer.toString(info.stageCount()))
         .add("seed", info.seed(), "seed", Long.toString(info.seed()));
   }
 
-  private static Facts addFill(Facts facts, BloomQuery<?> filter) {
+  private static void addStuckCounters(FieldList fields, BloomQuery<?> filter) {
+    Long stuck =
+        filter instanceof CountingBloomFilter<?> loaded ? loaded.saturatedCounters() : null;
+    String shown = stuck == null ? "not counted: the heap is too small" : formatCount(stuck);
+    fields.add("stuckCounters", stuck, "stuck counters", shown);
+  }
+
+  private static FieldList addFill(FieldList fields, BloomQuery<?> filter) {
     long keys = filter.approximateElementCount();
     boolean full = keys == Long.MAX_VALUE;
     boolean over = filter.isOverCapacity();
     double rate = filter.expectedFpp();
-    return facts
+    return fields
         .add(
             "approximateKeys",
             full ? null : keys,

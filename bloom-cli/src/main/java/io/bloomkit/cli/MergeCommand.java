@@ -6,13 +6,11 @@ import io.bloomkit.HashedFilter;
 import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.cli.files.Destination;
 import io.bloomkit.cli.files.FilterFile;
-import io.bloomkit.cli.keys.KeyType;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Progress;
 import io.bloomkit.cli.terminal.Quantities;
 import io.bloomkit.cli.terminal.Streams;
 import io.bloomkit.counting.CountingBloomFilter;
-import io.bloomkit.internal.hash.FunnelIds;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,15 +42,16 @@ final class MergeCommand implements Subcommand {
       description = "The filter file to write, which may be one of the inputs.")
   private Path output;
 
+  @Option(names = "--force", description = "Replace OUT even if it is not a filter.")
+  private boolean force;
+
   @Override
   public int run(Streams streams) throws IOException {
-    BloomQuery<?> union =
-        new Destination(output)
-            .replace(
-                () -> {
-                  List<FilterFile> files = openInputs();
-                  return merge(files, files.get(0).anyKeyType(), streams.progress());
-                });
+    Destination destination = new Destination(output);
+    if (!force) {
+      destination.checkIsFilterOrNew();
+    }
+    BloomQuery<?> union = destination.replace(() -> merge(openInputs(), streams.progress()));
     streams.report(
         "Wrote %s: about %s at %s, %s."
             .formatted(
@@ -74,51 +73,36 @@ final class MergeCommand implements Subcommand {
             input);
       }
       files.add(file);
-      checkAlike(files.get(0), file);
     }
     return files;
   }
 
-  private static void checkAlike(FilterFile first, FilterFile other) {
-    List<String> ours = buildOptions(first);
-    List<String> theirs = buildOptions(other);
-    for (int i = 0; i < ours.size(); i++) {
-      if (!ours.get(i).equals(theirs.get(i))) {
-        throw new Failure(
-            "Cannot merge %s (%s) with %s (%s). Build all parts with the same options, and with"
-                + " --expected for their total.",
-            first.path(), ours.get(i), other.path(), theirs.get(i));
-      }
-    }
-  }
-
-  private static List<String> buildOptions(FilterFile file) {
-    return List.of(
-        "--variant " + file.variant(),
-        "--keys " + file.anyKeyType().name(),
-        "--fpp " + file.info().fpp(),
-        "--expected " + file.info().expectedKeys());
-  }
-
-  private <T> BloomQuery<T> merge(List<FilterFile> files, KeyType<T> type, Progress progress)
-      throws IOException {
-    if (FunnelIds.isUnnamed(type.funnel().id())) {
-      throw new Failure(
-          "%s was made with an unnamed funnel, so the filters may hash keys differently. Make them"
-              + " with Funnels.named.",
-          files.get(0).path());
-    }
-    HashedFilter<T> union = files.get(0).load(type, 0);
+  private static BloomQuery<?> merge(List<FilterFile> files, Progress progress) throws IOException {
+    FilterFile first = files.get(0);
+    HashedFilter<?> union = first.load(first.anyKeyType(), 0);
     for (int i = 1; i < files.size(); i++) {
       progress.update("Merging", i, files.size());
-      HashedFilter<T> part = files.get(i).load(type, union.sizeInBytes());
-      if (union instanceof StandardBloomFilter<T> standard) {
-        standard.putAll(part);
-      } else {
-        ((CountingBloomFilter<T>) union).putAll(part);
+      FilterFile file = files.get(i);
+      HashedFilter<?> part = file.load(file.anyKeyType(), union.sizeInBytes());
+      try {
+        putAll(union, part);
+      } catch (IllegalArgumentException incompatible) {
+        throw new Failure(
+            "%s and %s: %s Build all parts with the same --variant, --keys and --fpp, and with"
+                + " --expected for their total.",
+            first.path(), file.path(), incompatible.getMessage());
       }
     }
-    files.get(0).checkCapacity(union, "The merged filter");
+    first.checkCapacity(union, "The merged filter");
     return union;
+  }
+
+  @SuppressWarnings("unchecked") // The library compares the funnels before it merges.
+  private static <T> void putAll(HashedFilter<T> union, HashedFilter<?> part) {
+    if (union instanceof StandardBloomFilter<T> standard) {
+      standard.putAll((HashedFilter<T>) part);
+    } else {
+      ((CountingBloomFilter<T>) union).putAll((HashedFilter<T>) part);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.bloomkit.cli;
 
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.cli.terminal.Quantities;
 import io.bloomkit.internal.layout.Sizing;
 import java.math.BigDecimal;
@@ -16,7 +17,7 @@ record Plan(Variant variant, long keys, double fpp, long bytes) {
 
   /** Each factory throws IllegalArgumentException if the variant cannot meet the request. */
   static Plan of(Variant variant, long keys, double fpp) {
-    return new Plan(variant, keys, fpp, variant.sizeInBytes(keys, fpp));
+    return new Plan(variant, keys, fpp, Variants.sizeInBytes(variant, keys, fpp));
   }
 
   static Plan lowestRate(Variant variant, long keys, long budget) {
@@ -36,7 +37,7 @@ record Plan(Variant variant, long keys, double fpp, long bytes) {
 
   private static boolean fits(Variant variant, long keys, double fpp, long budget) {
     try {
-      return variant.sizeInBytes(keys, fpp) <= budget;
+      return Variants.sizeInBytes(variant, keys, fpp) <= budget;
     } catch (IllegalArgumentException outOfReach) {
       return false;
     }

@@ -1,7 +1,8 @@
 package io.bloomkit.cli;
 
-import io.bloomkit.cli.terminal.Facts;
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.cli.terminal.Failure;
+import io.bloomkit.cli.terminal.FieldList;
 import io.bloomkit.cli.terminal.Quantities;
 import io.bloomkit.cli.terminal.Streams;
 import java.util.ArrayList;
@@ -66,8 +67,8 @@ final class PlanCommand implements Subcommand {
         new StringBuilder(
             ROW.formatted("variant", "keys", "rate", "memory", "bits/key", "pick it when"));
     List<Map<String, Object>> objects = new ArrayList<>();
-    for (Variant variant : Variant.values()) {
-      Map<String, Object> object = new LinkedHashMap<>(Map.of("variant", variant.toString()));
+    for (Variant variant : Variants.BUILDABLE) {
+      Map<String, Object> object = new LinkedHashMap<>(Map.of("variant", Variants.name(variant)));
       objects.add(object);
       try {
         Plan plan = plan(variant);
@@ -80,11 +81,12 @@ final class PlanCommand implements Subcommand {
         if (variant == Variant.STANDARD) {
           throw new Failure("No filter can do that. %s", outOfReach.getMessage());
         }
-        table.append("%-8s  out of reach: %s\n".formatted(variant, outOfReach.getMessage()));
+        table.append(
+            "%-8s  out of reach: %s\n".formatted(Variants.name(variant), outOfReach.getMessage()));
         object.put("error", String.valueOf(outOfReach.getMessage()));
       }
     }
-    streams.out().print(json ? Facts.json(objects) : table.toString());
+    streams.out().print(json ? FieldList.json(objects) : table.toString());
     return 0;
   }
 
@@ -107,11 +109,11 @@ final class PlanCommand implements Subcommand {
 
   private static String row(Plan plan) {
     return ROW.formatted(
-        plan.variant(),
+        Variants.name(plan.variant()),
         Quantities.formatCount(plan.keys()),
         Quantities.formatRate(plan.fpp()),
         Quantities.formatBytes(plan.bytes()),
         String.format(Locale.ROOT, "%.1f", plan.bitsPerKey()),
-        plan.variant().whenToPick);
+        Variants.whenToPick(plan.variant()));
   }
 }

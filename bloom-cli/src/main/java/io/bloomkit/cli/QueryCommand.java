@@ -6,6 +6,7 @@ import io.bloomkit.BloomQuery;
 import io.bloomkit.BloomView;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.FilterFiles.Checksum;
+import io.bloomkit.cli.files.ChangeWatch;
 import io.bloomkit.cli.files.FilterFile;
 import io.bloomkit.cli.files.ForeignFile;
 import io.bloomkit.cli.keys.KeyArguments;
@@ -13,10 +14,14 @@ import io.bloomkit.cli.keys.KeyBatch;
 import io.bloomkit.cli.keys.KeyType;
 import io.bloomkit.cli.keys.LineCoder;
 import io.bloomkit.cli.keys.LineHasher;
+import io.bloomkit.cli.keys.Purpose;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Output;
 import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,6 +36,8 @@ import picocli.CommandLine.Option;
     footer = {
       "  bloom query users.bloom admin nobody-has-this",
       "  bloom query seen.bloom --absent < urls.txt > new-urls.txt",
+      "  bloom query buyers.bloom --present --from orders.csv --column email",
+      "  bloom query breached.bloom --digest sha-1 < passwords.txt",
       "  bloom query from-guava.bin --keys long 42"
     })
 final class QueryCommand implements Subcommand {
@@ -41,11 +48,21 @@ final class QueryCommand implements Subcommand {
 
   @Option(
       names = "--present",
-      description = "Print only the lines that may be present, unlabelled.")
+      description = "Print only the lines or rows that may be present, unlabelled.")
   private boolean onlyPresent;
 
-  @Option(names = "--absent", description = "Print only the lines that are absent, unlabelled.")
+  @Option(
+      names = "--absent",
+      description = "Print only the lines or rows that are absent, unlabelled.")
   private boolean onlyAbsent;
+
+  @Option(
+      names = "--digest",
+      paramLabel = "NAME",
+      description =
+          "Look up the sha-1, sha-256 or md5 digest of each key, and print the answer alone. Give"
+              + " passwords on standard input: other users can see arguments.")
+  private @Nullable String digest;
 
   @Option(
       names = "--keys",
@@ -60,6 +77,14 @@ final class QueryCommand implements Subcommand {
       description = "Open a large file at once, without its checksum. Damage can then go unseen.")
   private boolean skipChecksum;
 
+  /**
+   * An opened filter.
+   *
+   * @param coder gives each line its code
+   * @param lookup turns the codes of a batch into the answers in {@link #present}
+   */
+  private record Filter(LineCoder coder, Consumer<KeyBatch> lookup) {}
+
   private final boolean[] present = new boolean[KeyBatch.CAPACITY];
   private boolean anyPresent;
 
@@ -68,44 +93,75 @@ final class QueryCommand implements Subcommand {
     if (onlyPresent && onlyAbsent) {
       throw new Failure("Give --present or --absent, not both.");
     }
-    Streams printing = streams.printingLines();
-    ForeignFile foreign = ForeignFile.open(arguments.file).orElse(null);
-    if (foreign == null) {
-      queryOwn(FilterFile.open(arguments.file).keyType(), printing);
-    } else {
-      queryForeign(foreign, foreign.keyType(statedType), printing);
+    Streams.checkNotOutput(arguments.file, arguments.file.toString());
+    ChangeWatch.read(arguments.file, this::open, (filter, watch) -> query(filter, watch, streams));
+    String file = digest == null ? arguments.keyThatNamesAFile() : null;
+    if (file != null) {
+      streams.note(
+          "'%s' was looked up as a key, but names a file. Write --from %<s for its lines."
+              .formatted(file));
     }
-    return anyPresent ? 0 : 1;
+    return anyPresent ? 0 : Bloom.NO_KEY_PRESENT;
   }
 
-  /** These filters hash in their own ways, so a line's code is its answer. */
-  private <T> void queryForeign(ForeignFile file, KeyType<T> type, Streams streams)
-      throws IOException {
-    BloomQuery<T> filter = file.load(type);
-    arguments.read(
-        new LineCoder.Parsing<>(type, key -> filter.mightContain(key) ? 1 : 0),
-        streams,
-        batch -> {
-          for (int i = 0; i < batch.size(); i++) {
-            present[i] = batch.codes()[i] == 1;
-          }
-          print(batch, streams.out());
-        });
+  private Filter open() throws IOException {
+    ForeignFile foreign = ForeignFile.open(arguments.file).orElse(null);
+    return foreign == null
+        ? openOwn(FilterFile.open(arguments.file).keyType())
+        : openForeign(foreign, foreign.keyType(statedType));
   }
 
-  private void queryOwn(KeyType<?> type, Streams streams) throws IOException {
+  private <T> Filter openOwn(KeyType<T> type) throws IOException {
     if (statedType != null && !statedType.name().equals(type.name())) {
       throw new Failure(
           "%s holds %s keys, not %s keys. Leave --keys out.",
           arguments.file, type.name(), statedType.name());
     }
+    LineCoder coder =
+        digest == null
+            ? new LineHasher(type)
+            : new LineCoder.Parsing<>(digesting(type, digest), type.funnel()::hash);
     Checksum checksum = skipChecksum ? Checksum.SKIP : Checksum.VERIFY;
     BloomView<?> filter = FilterFiles.map(arguments.file, type.funnel(), checksum);
-    arguments.read(
-        new LineHasher(type),
-        streams,
+    return new Filter(
+        coder, batch -> filter.mightContainHashes(batch.codes(), 0, batch.size(), present));
+  }
+
+  /** These filters hash in their own ways, so a line's code is its answer. */
+  private <T> Filter openForeign(ForeignFile file, KeyType<T> type) throws IOException {
+    KeyType<T> lineType = digest == null ? type : digesting(type, digest);
+    BloomQuery<T> filter = file.load(type);
+    return new Filter(
+        new LineCoder.Parsing<>(lineType, key -> filter.mightContain(key) ? 1 : 0),
         batch -> {
-          filter.mightContainHashes(batch.codes(), 0, batch.size(), present);
+          for (int i = 0; i < batch.size(); i++) {
+            present[i] = batch.codes()[i] == 1;
+          }
+        });
+  }
+
+  private <T> KeyType<T> digesting(KeyType<T> type, String algorithm) {
+    if (!type.isHex()) {
+      throw new Failure(
+          "--digest needs a filter of digests, but %s holds %s keys. Build it with --keys hex.",
+          arguments.file, type.name());
+    }
+    try {
+      return type.digesting(MessageDigest.getInstance(algorithm));
+    } catch (NoSuchAlgorithmException e) {
+      throw new Failure("'%s' is not a known digest, such as sha-1, sha-256 or md5.", algorithm);
+    }
+  }
+
+  private void query(Filter filter, ChangeWatch watch, Streams streams) throws IOException {
+    arguments.read(
+        filter.coder,
+        onlyPresent || onlyAbsent ? Purpose.SELECT_ROWS : Purpose.USE_KEYS,
+        streams.printingLines(),
+        batch -> {
+          filter.lookup.accept(batch);
+          watch.check();
+          batch.answerKeyless(present, false);
           print(batch, streams.out());
         });
   }
@@ -113,10 +169,15 @@ final class QueryCommand implements Subcommand {
   private void print(KeyBatch batch, Output out) throws IOException {
     for (int i = 0; i < batch.size(); i++) {
       anyPresent |= present[i];
-      if (!onlyPresent && !onlyAbsent) {
+      if (onlyPresent || onlyAbsent) {
+        if (present[i] == onlyPresent) {
+          out.printLine(Output.NO_LABEL, batch.bytes(), batch.start(i), batch.end(i));
+        }
+      } else if (digest == null) {
         out.printLine(present[i] ? MAYBE : NO, batch.bytes(), batch.start(i), batch.end(i));
-      } else if (present[i] == onlyPresent) {
-        out.printLine(Output.NO_LABEL, batch.bytes(), batch.start(i), batch.end(i));
+      } else {
+        // The key is a password, which should not end up on a screen or in a log.
+        out.print(present[i] ? "maybe\n" : "no\n");
       }
     }
     out.flush();

@@ -19,8 +19,9 @@ import picocli.CommandLine.Option;
 
 /*
  * Removing a key that was never added, but tests positive, can lose other keys. No filter can tell
- * such a key from a real one. But a list with strangers nearly always has one that tests negative,
- * so that refuses the whole list, and a repeated line counts once unless the user says otherwise.
+ * such a key from a real one. But a list that has such keys nearly always has one that tests
+ * negative, and then the whole list is refused. For the same reason a repeated line counts once,
+ * unless the user says otherwise.
  */
 
 @Command(
@@ -63,7 +64,7 @@ final class RemoveCommand implements Subcommand {
     if (file.info().variant() != FilterInfo.Variant.COUNTING) {
       throw new Failure(
           "%s is a %s filter, which cannot remove keys. Build it with --variant counting.",
-          arguments.file, file.variant());
+          arguments.file, Variants.name(file.info().variant()));
     }
     return file;
   }

@@ -1,6 +1,6 @@
 /**
  * The {@code bloom} command. {@code Bloom} dispatches to one class for each subcommand. Keys come
- * in through {@code KeyReader}, and filters go in and out through {@code FilterFile}.
+ * in through {@code KeyFiles}, and filters go in and out through {@code FilterFile}.
  */
 @NullMarked
 package io.bloomkit.cli;

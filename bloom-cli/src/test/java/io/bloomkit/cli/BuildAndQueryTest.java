@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.BloomFilter;
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.Funnel;
 import io.bloomkit.Funnels;
 import io.bloomkit.stats.RateSample;
@@ -26,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BuildAndQueryTest extends CommandTestBase {
   @ParameterizedTest
-  @EnumSource(Variant.class)
+  @EnumSource(names = {"STANDARD", "COUNTING", "SCALABLE"})
   void build_keepsEveryKeyAndItsRate(Variant variant) {
     int probes = 10_000;
     RateSample sample = new RateSample(probes);
@@ -36,7 +37,7 @@ class BuildAndQueryTest extends CommandTestBase {
       String strangers = keys(first + 2000, first + 2000 + probes);
       sample.addFilter(pipe(strangers, "query", filter, "--present").out().lines().count());
     }
-    assertEquals(variant.toString(), info(filter).get("variant").getAsString());
+    assertEquals(Variants.name(variant), info(filter).get("variant").getAsString());
     Significance.assertAtMost(0.02, sample);
   }
 
@@ -113,6 +114,14 @@ class BuildAndQueryTest extends CommandTestBase {
   }
 
   @Test
+  void query_forTheNameOfAFile_answersAndHints() throws IOException {
+    build("ann\n", "--fpp", "1e-9").ok();
+    Path list = Files.writeString(folder.resolve("orders.csv"), "ann\n");
+    assertEquals("no\t" + list + "\n", bloom("query", filter, list).noted(1, "--from " + list));
+    assertEquals(new Result(1, "no\t" + list + "\n", ""), bloom("query", filter, "--", list));
+  }
+
+  @Test
   void query_withBadArguments_isRefused() {
     build("1\n", "--keys", "long").ok();
     bloom("query", filter, "1", "one").refused("Key 2", "whole number");
@@ -174,7 +183,8 @@ class BuildAndQueryTest extends CommandTestBase {
 
   @Test
   void dedupe_passesEachKeyOnceInOrder() {
-    assertEquals("b\na\nc\n", pipe("b\na\n b\n\nc\na", "dedupe").ok());
+    assertEquals("b\na\n b\n\nc\n", pipe("b\na\n b\n\nc\n\na", "dedupe").ok());
+    assertEquals("b\na\nc\n", pipe("b\na\n b\n\nc\na", "dedupe", "--keys", "text").ok());
     assertEquals("A\n", pipe("A\na\n", "dedupe", "--keys", "caseless").ok());
     String lines = keys(0, 50_000);
     assertEquals(lines, pipe(lines + lines, "dedupe", "--expected", 100, "--fpp", "1e-12").ok());

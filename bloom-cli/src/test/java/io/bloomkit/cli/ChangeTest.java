@@ -2,11 +2,13 @@ package io.bloomkit.cli;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.FilterFiles;
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.Funnel;
 import io.bloomkit.Funnels;
 import io.bloomkit.counting.CountingBloomFilter;
@@ -23,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ChangeTest extends CommandTestBase {
   @ParameterizedTest
-  @EnumSource(Variant.class)
+  @EnumSource(names = {"STANDARD", "COUNTING", "SCALABLE"})
   void add_upToTheCapacity_keepsOldAndNewKeys(Variant variant) throws IOException {
     build(keys(0, 500), "--variant", variant, "--expected", 1000).ok();
     bloom("add", filter, "key500", "key501").ok();
@@ -52,6 +54,17 @@ class ChangeTest extends CommandTestBase {
               || info.get("currentFpp").getAsDouble() <= 0.01);
     }
     bloom("add", filter, "key" + next).refused("sized for 400");
+  }
+
+  @Test
+  void add_pastTheCapacityButWithinTheRate_isAccepted() {
+    build("1\n2\n3\n4\n5\n").ok();
+    bloom("add", filter, "6").ok();
+    assertHolds(filter, "1\n6\n");
+    JsonObject info = info(filter);
+    assertTrue(info.get("approximateKeys").getAsLong() > info.get("expectedKeys").getAsLong());
+    assertTrue(info.get("currentFpp").getAsDouble() < 0.01);
+    assertFalse(info.get("overCapacity").getAsBoolean());
   }
 
   @Test
@@ -142,10 +155,10 @@ class ChangeTest extends CommandTestBase {
   void merge_thatWouldMissTheRateOrMixFilters_isRefused() throws IOException {
     build(keys(0, 1000)).ok();
     assertMergeRefused(part("b", keys(1000, 2000)), "sized for 1,000");
-    assertMergeRefused(part("b", keys(0, 999)), "--expected 999");
-    assertMergeRefused(part("b", keys(0, 1000), "--fpp", "2%"), "--fpp 0.02");
-    assertMergeRefused(part("b", keys(0, 1000), "--keys", "exact"), "--keys exact");
-    assertMergeRefused(part("b", keys(0, 1000), "--variant", "counting"), "--variant counting");
+    assertMergeRefused(part("b", keys(0, 999)), "expectedKeys differs: 1000 and 999");
+    assertMergeRefused(part("b", keys(0, 1000), "--fpp", "2%"), "fpp differs: 0.01 and 0.02");
+    assertMergeRefused(part("b", keys(0, 1000), "--keys", "exact"), "funnel differs");
+    assertMergeRefused(part("b", keys(0, 1000), "--variant", "counting"), "counting filter");
     assertMergeRefused(part("b", keys(0, 1000), "--variant", "scalable"), "bloom add");
   }
 

@@ -65,6 +65,38 @@ abstract class CommandTestBase {
     return pipe(lines, "build", "-", "-o", filter, options);
   }
 
+  byte[] filterOf(InputStream input, Object... options) throws IOException {
+    pipe(input, "build", "-", "-o", filter, options).ok();
+    return Files.readAllBytes(filter);
+  }
+
+  byte[] filterOf(byte[] input, Object... options) throws IOException {
+    return filterOf(new ByteArrayInputStream(input), options);
+  }
+
+  /** Gives one byte at a time, as a slow pipe may. */
+  static InputStream trickle(byte[] bytes) {
+    return new ByteArrayInputStream(bytes) {
+      @Override
+      public synchronized int read(byte[] into, int offset, int length) {
+        return super.read(into, offset, Math.min(1, length));
+      }
+
+      @Override
+      public synchronized int available() {
+        return 0;
+      }
+    };
+  }
+
+  byte[] filterOf(String input, Object... options) throws IOException {
+    return filterOf(input.getBytes(UTF_8), options);
+  }
+
+  Path file(String name, String text) throws IOException {
+    return Files.writeString(folder.resolve(name), text);
+  }
+
   /** Returns the lines "key" + i for i in [from, to). */
   static String keys(int from, int to) {
     return IntStream.range(from, to).mapToObj(i -> "key" + i + "\n").collect(joining());

@@ -8,6 +8,8 @@ import com.google.common.hash.Funnel;
 import com.google.common.hash.Funnels;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -65,6 +67,17 @@ class ForeignFileTest extends CommandTestBase {
     Files.write(filter, Arrays.copyOf(Files.readAllBytes(filter), 50));
     bloom("info", filter).refused("damaged");
     bloom("query", filter, "1", "--keys", "long").refused("damaged");
+  }
+
+  @Test
+  void fileOfTheGoTool_isNamed() throws IOException {
+    // Version, capacity, rate, probes, bits, count and one word, all little-endian.
+    ByteBuffer file = ByteBuffer.allocate(56).order(ByteOrder.LITTLE_ENDIAN);
+    file.putLong(1).putLong(6).putDouble(0.01).putLong(7).putLong(57).putLong(0).putLong(0);
+    Files.write(filter, file.array());
+    bloom("info", filter).refused("Go tool");
+    bloom("query", filter, "a").refused("Go tool");
+    bloom("add", filter, "a").refused("Go tool");
   }
 
   private <T> BloomFilter<T> checkGuava(

@@ -10,10 +10,12 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.FilterFiles;
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.Funnels;
 import io.bloomkit.Shape;
 import io.bloomkit.cli.terminal.Progress;
 import io.bloomkit.cli.terminal.Quantities;
+import io.bloomkit.counting.CountingBloomFilter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -49,6 +51,17 @@ class InfoAndPlanTest extends CommandTestBase {
   }
 
   @Test
+  void info_ofACountingFilter_showsItsStuckCounters() throws IOException {
+    build(keys(0, 100), "--variant", "counting").ok();
+    assertEquals(0, info(filter).get("stuckCounters").getAsLong());
+    pipe("key1\n".repeat(20), "add", filter).ok();
+    long stuck = CountingBloomFilter.readFrom(filter, Funnels.textFunnel()).saturatedCounters();
+    assertTrue(stuck > 0);
+    assertEquals(stuck, info(filter).get("stuckCounters").getAsLong());
+    assertTrue(bloom("info", filter).ok().contains("stuck counters: " + stuck + "\n"));
+  }
+
+  @Test
   void info_ofAFullFilter_givesNoCount() throws IOException {
     BloomFilter<Long> full = BloomFilter.create(Funnels.longFunnel(), 1, 0.1);
     LongStream.range(0, 100_000).forEach(full::putLong);
@@ -63,7 +76,7 @@ class InfoAndPlanTest extends CommandTestBase {
     build(keys(0, 5000), "--variant", variant, "--fpp", "1e-4").ok();
     JsonObject plan = plan("5k", "--fpp", "0.01%").get(row).getAsJsonObject();
     assertEquals(info(filter).get("sizeInBytes"), plan.get("sizeInBytes"));
-    assertTrue(bloom("plan", "5k").ok().contains(variant.whenToPick));
+    assertTrue(bloom("plan", "5k").ok().contains(Variants.whenToPick(variant)));
   }
 
   @Test

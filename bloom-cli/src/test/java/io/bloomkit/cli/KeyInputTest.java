@@ -10,13 +10,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.FilterFiles;
 import io.bloomkit.Funnels;
-import io.bloomkit.cli.keys.Decoding;
-import io.bloomkit.cli.keys.KeyReader;
-import java.io.ByteArrayInputStream;
+import io.bloomkit.cli.input.Decoding;
+import io.bloomkit.cli.input.Lines;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -26,30 +26,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyInputTest extends CommandTestBase {
   private static final String NAMES = "ann\nzoë\n𝄞 clef\nbob\n";
-
-  private byte[] filterOf(InputStream input, Object... options) throws IOException {
-    pipe(input, "build", "-", "-o", filter, options).ok();
-    return Files.readAllBytes(filter);
-  }
-
-  private byte[] filterOf(byte[] input, Object... options) throws IOException {
-    return filterOf(new ByteArrayInputStream(input), options);
-  }
-
-  /** Gives one byte at a time, as a slow pipe may. */
-  private static InputStream trickle(byte[] bytes) {
-    return new ByteArrayInputStream(bytes) {
-      @Override
-      public synchronized int read(byte[] into, int offset, int length) {
-        return super.read(into, offset, Math.min(1, length));
-      }
-
-      @Override
-      public synchronized int available() {
-        return 0;
-      }
-    };
-  }
 
   @ParameterizedTest
   @ValueSource(strings = {"text", "caseless", "exact", "long", "hex"})
@@ -116,8 +92,47 @@ class KeyInputTest extends CommandTestBase {
   }
 
   @Test
+  void severalFiles_giveOneFilter() throws IOException {
+    byte[] expected = filterOf(keys(0, 30));
+    Path unfinished = file("a.txt", keys(0, 10).strip());
+    Path marked = file("b.txt", "\uFEFF" + keys(5, 20));
+    pipe(keys(20, 30), "build", unfinished, marked, "-", "-o", filter).ok();
+    assertArrayEquals(expected, Files.readAllBytes(filter));
+    assertRefusedHarmlessly(
+        () -> bloom("build", marked, folder.resolve("c.txt"), "-o", filter), "c.txt");
+  }
+
+  @Test
+  void comments_areSkippedInAList() throws IOException {
+    assertArrayEquals(filterOf("a\n/b\n"), filterOf("// one\na\n//\n/b", "--comment", "//"));
+    build("a\n", "--comment", "").refused("--comment is empty");
+  }
+
+  @Test
+  void oneBadByte_isSkippedOnRequestAndTheOtherLinesSurvive() throws IOException {
+    byte[] list = "ann\nbad\u00ff\ncontrase\u00c3\u00b1a\nnul\0\n".getBytes(ISO_8859_1);
+    byte[] expected = filterOf("ann\ncontraseña\n");
+    assertRefusedHarmlessly(
+        () -> pipe(list, "build", "-", "-o", filter), "Line 2", "--skip-invalid");
+    pipe(list, "build", "-", "-o", filter, "--skip-invalid").noted(0, "2 invalid lines", "line 2");
+    assertArrayEquals(expected, Files.readAllBytes(filter));
+  }
+
+  @Test
+  void skipInvalid_ofNearlyEveryLine_isRefused() throws IOException {
+    build("1\n", "--keys", "long").ok();
+    assertRefusedHarmlessly(
+        () -> build(keys(0, 50) + "7\n", "--keys", "long", "--skip-invalid"), "50 invalid lines");
+  }
+
+  @Test
+  void loneReturns_thatWouldMakeOneExactKey_areRefused() {
+    pipe("a\rb\ra\r", "dedupe").refused("lone CR", "--keys text");
+  }
+
+  @Test
   void longestLine_isAKeyAndOneByteMoreIsRefused() {
-    String longest = "x".repeat(KeyReader.MAX_LINE_BYTES);
+    String longest = "x".repeat(Lines.MAX_BYTES);
     build("a\n" + longest + "\r\nb\n", "--keys", "exact").ok();
     assertEquals("maybe\t" + longest + "\n", pipe(longest, "query", filter).ok());
     build("a\n" + longest + "x\n").refused("Line 2", "1 MiB");

@@ -24,14 +24,20 @@ record Result(int status, String out, String err) {
     return out;
   }
 
-  /** Checks for status 2 and one worded line that holds every part. */
-  void refused(String... parts) {
-    assertEquals(2, status, out + err);
+  /** Checks the status and one line on standard error, and returns the output. */
+  String noted(int expectedStatus, String... parts) {
+    assertEquals(expectedStatus, status, out + err);
     assertEquals(1, err.lines().count(), err);
     assertTrue(err.startsWith("bloom: "), err);
     assertFalse(err.contains("Exception"), err);
     for (String part : parts) {
       assertTrue(err.contains(part), () -> err + " lacks " + part);
     }
+    return out;
+  }
+
+  /** Checks for status 2 and one worded line that holds every part. */
+  void refused(String... parts) {
+    noted(2, parts);
   }
 }

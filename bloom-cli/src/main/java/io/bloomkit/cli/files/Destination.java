@@ -35,6 +35,20 @@ public final class Destination {
     }
   }
 
+  /** Returns whether saving would destroy something. An empty file, as from mktemp, is nothing. */
+  public boolean hasContents() throws IOException {
+    return Files.exists(real) && Files.size(real) > 0;
+  }
+
+  /** Refuses to destroy a file that is not one of bloomkit's filters. */
+  public void checkIsFilterOrNew() throws IOException {
+    if (hasContents() && !FilterFile.startsAsOwn(real)) {
+      throw new Failure(
+          "%s exists and is not a bloomkit filter. Give -o another name, or --force to replace it.",
+          name);
+    }
+  }
+
   public Path folder() {
     return Objects.requireNonNull(real.getParent());
   }

@@ -13,17 +13,14 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Locale;
+import java.util.Arrays;
 
 /** A stored filter of bloomkit's own, whose header has been read. */
 public record FilterFile(Path path, FilterInfo info) {
-  private static final int OWN_FIRST_BYTE = 0x89;
+  private static final byte[] OWN_START = {(byte) 0x89, 'B', 'K', 'F'};
 
   public static FilterFile open(Path path) throws IOException {
-    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-    if (!attributes.isRegularFile()) {
-      throw new Failure("%s is a folder, a pipe or a device, not a filter file.", path);
-    } else if (attributes.size() == 0) {
+    if (attributes(path).size() == 0) {
       throw new Failure("%s is empty, not a filter file.", path);
     } else if (startsAsOwn(path)) {
       return new FilterFile(path, FilterFiles.info(path));
@@ -36,14 +33,23 @@ public record FilterFile(Path path, FilterInfo info) {
         path);
   }
 
-  private static boolean startsAsOwn(Path path) throws IOException {
-    try (InputStream in = Files.newInputStream(path)) {
-      return in.read() == OWN_FIRST_BYTE;
+  /** Refuses anything but a regular file: opening a pipe could wait for ever. */
+  static BasicFileAttributes attributes(Path path) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+    if (!attributes.isRegularFile()) {
+      throw new Failure("%s is a folder, a pipe or a device, not a filter file.", path);
     }
+    return attributes;
   }
 
-  public String variant() {
-    return info.variant().name().toLowerCase(Locale.ROOT);
+  static boolean startsAsOwn(Path path) throws IOException {
+    return startsWith(path, OWN_START);
+  }
+
+  static boolean startsWith(Path path, byte[] start) throws IOException {
+    try (InputStream in = Files.newInputStream(path)) {
+      return Arrays.equals(in.readNBytes(start.length), start);
+    }
   }
 
   public KeyType<?> keyType() {
@@ -65,9 +71,8 @@ public record FilterFile(Path path, FilterInfo info) {
 
   /** Loads the filter for a change, while other filters take {@code otherBytes} of the heap. */
   public <T> HashedFilter<T> load(KeyType<T> type, long otherBytes) throws IOException {
-    long bytes = otherBytes + info.sizeInBytes();
-    if (Heap.allocate(bytes, () -> FilterFiles.read(path, type.funnel()))
-        instanceof HashedFilter<T> filter) {
+    Heap.require(otherBytes + info.sizeInBytes());
+    if (FilterFiles.read(path, type.funnel()) instanceof HashedFilter<T> filter) {
       return filter;
     }
     throw new Failure(
@@ -75,9 +80,11 @@ public record FilterFile(Path path, FilterInfo info) {
   }
 
   /**
-   * Refuses a changed copy of this filter that no longer keeps its rate. A filter does not record
-   * its count, and a fill to exactly the capacity must pass, so the estimate is allowed its noise.
-   * At 1% that is a quarter of the root of the count; isOverCapacity alone allows twice the root.
+   * Refuses a changed copy of this filter that no longer keeps its rate. Count and rate are both
+   * estimated from the fill, and a filter at exactly its capacity must pass. So the count may
+   * exceed the capacity by its square root, about four times the estimate's noise at 1%. The
+   * library's isOverCapacity allows about twice as much, and any filter that fails it is refused
+   * too.
    */
   public void checkCapacity(BloomQuery<?> changed, String subject) {
     if (info.variant() == FilterInfo.Variant.SCALABLE) {

@@ -19,8 +19,17 @@ public record ForeignFile(Path path, ForeignFilterInfo info) {
       "text (UTF-8 strings), long, int, exact (byte arrays), hex (byte arrays written in"
           + " hexadecimal) or chars (Guava's unencodedCharsFunnel)";
 
+  /** The version that starts such a file. To Guava it would mean a filter with no probes. */
+  private static final byte[] GO_TOOL_START = {1, 0, 0, 0, 0, 0, 0, 0};
+
   /** Gives empty for any other file. */
   public static Optional<ForeignFile> open(Path path) throws IOException {
+    if (Files.isRegularFile(path) && FilterFile.startsWith(path, GO_TOOL_START)) {
+      throw new Failure(
+          "%s starts as a filter of DCSO's Go tool, which is also called bloom. bloomkit cannot"
+              + " read it: use that tool, or build a filter from the keys.",
+          path);
+    }
     return ForeignFilters.info(path).map(info -> new ForeignFile(path, info));
   }
 
@@ -47,9 +56,9 @@ public record ForeignFile(Path path, ForeignFilterInfo info) {
   }
 
   public <T> BloomQuery<T> load(KeyType<T> type) throws IOException {
+    Heap.require(info.bits() / Byte.SIZE);
     try (InputStream in = Files.newInputStream(path)) {
-      return Heap.allocate(
-          info.bits() / Byte.SIZE, () -> ForeignFilters.readFrom(in, type.funnel()));
+      return ForeignFilters.readFrom(in, type.funnel());
     }
   }
 }

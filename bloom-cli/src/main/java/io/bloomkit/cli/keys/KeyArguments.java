@@ -2,6 +2,7 @@ package io.bloomkit.cli.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bloomkit.cli.input.BadLine;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Streams;
 import java.io.File;
@@ -36,13 +37,18 @@ public final class KeyArguments {
       names = "--from",
       paramLabel = "KEYS",
       description =
-          "A file with one key on each line, or - for standard input, which is the default when"
-              + " there is no KEY.")
+          "A list or table of keys, plain or gzipped, or - for standard input, which is the default"
+              + " when there is no KEY.")
   private @Nullable String from;
 
   @Mixin private KeyFiles keyFiles = new KeyFiles();
 
-  public void read(LineCoder coder, Streams streams, KeyBatch.Sink sink) throws IOException {
+  public void read(LineCoder coder, Purpose purpose, Streams streams, KeyBatch.Sink sink)
+      throws IOException {
+    keyFiles.checkOptions();
+    if (keyFiles.column != null && !keys.isEmpty()) {
+      throw new Failure("--column reads a table. Give it with --from, and no KEY.");
+    }
     List<KeyBatch> batches = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
       batches.add(parse(coder, i));
@@ -51,8 +57,8 @@ public final class KeyArguments {
       batch.drainTo(sink);
     }
     if (from != null || keys.isEmpty()) {
-      keyFiles.read(
-          Objects.requireNonNullElse(from, KeyFiles.STANDARD_INPUT), coder, streams, sink);
+      String source = Objects.requireNonNullElse(from, KeyFiles.STANDARD_INPUT);
+      keyFiles.read(List.of(source), coder, purpose, streams, sink);
     }
   }
 
@@ -62,26 +68,37 @@ public final class KeyArguments {
       KeyBatch batch = new KeyBatch(utf8, 1);
       coder.add(batch, 0, utf8.length, false);
       if (batch.size() == 0) {
-        throw new KeyType.BadKey("is blank, which a " + coder.type().name() + " key cannot be");
+        throw new BadLine("is blank, which a " + coder.type().name() + " key cannot be");
       }
       return batch;
-    } catch (KeyType.BadKey e) {
+    } catch (BadLine e) {
       throw new Failure("Key %d %s.", index + 1, e.getMessage());
     }
   }
 
-  /** Reads all keys for a change, so that the filter is not locked while their source dawdles. */
+  /** Reads all keys for a change, so that the filter is not locked while they arrive. */
   public void spool(KeyType<?> type, Streams streams, HashSpool spool) throws IOException {
-    // build takes its key file in this place. Taking the file's name as a key would lose its keys.
+    String file = keyThatNamesAFile();
+    if (file != null) {
+      throw new Failure(
+          "'%s' names a file. Write --from %<s for its lines, or -- %<s if it is a key.", file);
+    }
+    read(new LineHasher(type), Purpose.USE_KEYS, streams, spool::addAll);
+  }
+
+  /**
+   * Finds a KEY that was probably meant as a list, which build takes without --from. Gives null if
+   * there is none, or if "--" has marked the keys as keys.
+   */
+  public @Nullable String keyThatNamesAFile() {
     if (!command.commandLine().getParseResult().originalArgs().contains("--")) {
       for (String key : keys) {
         if (key.equals(KeyFiles.STANDARD_INPUT) || isFile(new File(key))) {
-          throw new Failure(
-              "'%s' names a file. Write --from %<s for its lines, or -- %<s if it is a key.", key);
+          return key;
         }
       }
     }
-    read(new LineHasher(type), streams, spool::addAll);
+    return null;
   }
 
   private static boolean isFile(File file) {

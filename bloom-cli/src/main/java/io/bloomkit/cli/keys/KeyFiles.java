@@ -2,6 +2,11 @@ package io.bloomkit.cli.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bloomkit.cli.input.Archives;
+import io.bloomkit.cli.input.Column;
+import io.bloomkit.cli.input.Decoding;
+import io.bloomkit.cli.input.Delimiter;
+import io.bloomkit.cli.input.Lines;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Streams;
 import java.io.FileInputStream;
@@ -11,24 +16,102 @@ import java.nio.charset.Charset;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.commons.io.input.BoundedInputStream;
+import java.util.List;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Reads a key file or standard input, once and from start to end, so that pipes work too. */
+/** Reads key files or standard input, once and from start to end, so that pipes work too. */
 public final class KeyFiles {
   public static final String STANDARD_INPUT = "-";
 
   @Option(
+      names = "--column",
+      paramLabel = "NAME|NUMBER",
+      order = 50,
+      description =
+          "Take the keys from this column of a table. A name, in any letter case, implies a header"
+              + " row. Numbers start at 1.")
+  @Nullable Column column;
+
+  @Option(
+      names = "--header",
+      order = 51,
+      description = "With a column's number: the first row is a header.")
+  boolean header;
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "D",
+      order = 52,
+      description =
+          "One character, tab, or space for runs of blanks. Default: the comma, semicolon or tab"
+              + " that the table uses.")
+  @Nullable Delimiter delimiter;
+
+  @Option(
+      names = "--whole-line",
+      order = 53,
+      description = "Each whole line is a key, even if it seems to have columns.")
+  boolean wholeLine;
+
+  @Option(
+      names = "--comment",
+      paramLabel = "PREFIX",
+      order = 54,
+      description = "Skip the lines that start with this.")
+  @Nullable String comment;
+
+  @Option(
+      names = "--skip-invalid",
+      order = 55,
+      description = "Pass over lines that hold no valid key, and report their number.")
+  boolean skipInvalid;
+
+  @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      order = 50,
+      order = 56,
       description = "The encoding of keys that have no byte-order mark. Default: UTF-8.")
   private Charset encoding = UTF_8;
 
-  public void read(String source, LineCoder coder, Streams streams, KeyBatch.Sink sink)
+  /** Reads the sources in turn. It checks them all first, since reading may take long. */
+  public void read(
+      List<String> sources, LineCoder coder, Purpose purpose, Streams streams, KeyBatch.Sink sink)
       throws IOException {
+    checkOptions();
+    for (String source : sources) {
+      checkSource(source, streams);
+    }
+    LineCoder checked = coder.type().isHex() ? new DigestLengthCheck(coder) : coder;
+    boolean returnEndsLine = column != null || !coder.type().verbatim();
+    for (String source : sources) {
+      boolean standard = source.equals(STANDARD_INPUT);
+      String name = standard ? "standard input" : source;
+      long size = !standard && Files.isRegularFile(Path.of(name)) ? Files.size(Path.of(name)) : 0;
+      // The streams of java.nio.file fail on pipes when asked what is available.
+      try (InputStream file = standard ? null : new FileInputStream(source)) {
+        InputStream in = withProgress(file == null ? streams.in() : file, size, streams);
+        Decoding text = new Decoding(Archives.unpack(in, name), encoding);
+        Lines lines = new Lines(name, text, returnEndsLine);
+        new KeyReader(lines, this, checked, purpose, streams).readAll(sink);
+      }
+    }
+  }
+
+  void checkOptions() {
+    if (column == null && (header || delimiter != null)) {
+      throw new Failure("%s needs --column.", header ? "--header" : "--delimiter");
+    } else if (column != null && wholeLine) {
+      throw new Failure("Give --column or --whole-line, not both.");
+    } else if (comment != null && comment.isEmpty()) {
+      throw new Failure("--comment is empty, so it would skip every line. Write '#' in quotes.");
+    }
+  }
+
+  private static void checkSource(String source, Streams streams) throws IOException {
     if (source.equals(STANDARD_INPUT)) {
-      new KeyReader("standard input", decode(streams.in(), 0, streams), coder).readAll(sink);
+      streams.checkStandardInput();
       return;
     }
     Path file = Path.of(source);
@@ -36,21 +119,18 @@ public final class KeyFiles {
     if (Files.isDirectory(file)) {
       throw new Failure("%s is a folder. Give a file with one key on each line.", source);
     }
-    // The streams of java.nio.file fail on pipes when asked what is available.
-    try (InputStream in = new FileInputStream(source)) {
-      long size = Files.isRegularFile(file) ? Files.size(file) : 0;
-      new KeyReader(source, decode(in, size, streams), coder).readAll(sink);
-    }
+    Streams.checkNotOutput(file, source);
   }
 
-  private Decoding decode(InputStream in, long size, Streams streams) throws IOException {
-    long[] done = {0};
-    InputStream watched =
-        BoundedInputStream.builder()
-            .setInputStream(in)
-            .setAfterRead(
-                count -> streams.progress().update("Reading", done[0] += Math.max(0, count), size))
-            .get();
-    return new Decoding(watched, encoding);
+  private static InputStream withProgress(InputStream in, long size, Streams streams) {
+    return new ProxyInputStream(in) {
+      private long done;
+
+      @Override
+      protected void afterRead(int count) {
+        done += Math.max(0, count);
+        streams.progress().update("Reading", done, size);
+      }
+    };
   }
 }

@@ -2,109 +2,150 @@ package io.bloomkit.cli.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomkit.cli.keys.KeyType.BadKey;
-import io.bloomkit.cli.keys.KeyType.NotText;
-import io.bloomkit.cli.terminal.Failure;
+import io.bloomkit.cli.input.Ascii;
+import io.bloomkit.cli.input.BadLine;
+import io.bloomkit.cli.input.ColumnCheck;
+import io.bloomkit.cli.input.Lines;
+import io.bloomkit.cli.input.Rows;
+import io.bloomkit.cli.terminal.Output;
+import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Splits an input into lines and parses them. It passes on a batch after every read, so nothing is
- * held back when the input pauses.
+ * Finds the key in each line or row of one input. It passes on a batch after every read, so nothing
+ * is held back when the input pauses.
  */
-public final class KeyReader {
-  public static final int MAX_LINE_BYTES = 1 << 20;
+final class KeyReader {
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
-  private final String name;
-  private final Decoding input;
+  private final Lines lines;
   private final LineCoder coder;
-  private final boolean returnEndsLine;
+  private final Purpose purpose;
+  private final Streams streams;
+  private final KeyBatch batch;
+  private final BadLines badLines;
+  private final byte @Nullable [] comment;
+  private final @Nullable Rows rows;
+  private @Nullable ColumnCheck columnCheck;
 
-  /** Has room for the longest line, its carriage return, a chunk, and a word read past it. */
-  private final byte[] buffer = new byte[MAX_LINE_BYTES + 1 + Decoding.CHUNK + Long.BYTES];
-
-  private final KeyBatch batch = new KeyBatch(buffer, KeyBatch.CAPACITY);
-  private long lineNumber = 1;
-  private boolean afterReturn;
-
-  /** The control and non-ASCII bytes in the unfinished line. */
-  private int unusualBytes;
-
-  KeyReader(String name, Decoding input, LineCoder coder) {
-    this.name = name;
-    this.input = input;
+  KeyReader(Lines lines, KeyFiles options, LineCoder coder, Purpose purpose, Streams streams) {
+    this.lines = lines;
     this.coder = coder;
-    this.returnEndsLine = !coder.type().verbatim();
+    this.purpose = purpose;
+    this.streams = streams;
+    batch = new KeyBatch(lines.bytes(), KeyBatch.CAPACITY);
+    badLines = new BadLines(lines, options.skipInvalid);
+    comment = options.comment == null ? null : options.comment.getBytes(UTF_8);
+    if (options.column != null) {
+      rows = new Rows(lines, options.column, options.header, options.delimiter);
+    } else {
+      rows = null;
+      if (!options.wholeLine && purpose != Purpose.DEDUPE && coder.type().takesAnyText()) {
+        columnCheck = new ColumnCheck(lines, purpose == Purpose.BUILD, streams::note);
+      }
+    }
   }
 
   void readAll(KeyBatch.Sink sink) throws IOException {
+    long keys = 0;
     try {
-      int held = 0;
-      for (int count = input.read(buffer, 0); count >= 0; count = input.read(buffer, held)) {
-        int end = held + count;
-        int rest = takeLines(held, end);
-        batch.drainTo(sink);
-        held = end - rest;
-        if (held > MAX_LINE_BYTES + 1) {
-          throw tooLong();
-        }
-        System.arraycopy(buffer, rest, buffer, 0, rest == 0 ? 0 : held);
-      }
-      if (held > 0) {
-        takeLine(0, held);
+      while (lines.fill()) {
+        takeBuffered();
+        keys += batch.size();
         batch.drainTo(sink);
       }
-    } catch (BadKey e) {
+      if (rows != null) {
+        rows.finish();
+      }
+    } catch (BadLine e) {
       batch.drainTo(sink);
-      throw new Failure("Line %d of %s %s.", lineNumber, name, explain(e));
+      throw badLines.failure(lineNumber(), e);
     }
+    if (columnCheck != null) {
+      columnCheck.finish();
+    }
+    badLines.report(keys, streams);
   }
 
-  /** Takes the lines that end in [from, to), and returns where the unfinished one starts. */
-  private int takeLines(int from, int to) {
-    int start = 0;
-    for (int i = Ascii.nextUnusual(buffer, from, to);
-        i < to;
-        i = Ascii.nextUnusual(buffer, i + 1, to)) {
-      if (buffer[i] == '\n') {
-        if (!(afterReturn && i == start)) {
-          int returns = i > start && buffer[i - 1] == '\r' ? 1 : 0;
-          unusualBytes -= returns;
-          takeLine(start, i - returns);
+  private void takeBuffered() {
+    while (lines.next()) {
+      if (comment != null && isComment(comment)) {
+        continue;
+      }
+      try {
+        if (rows == null) {
+          takeLine();
+        } else if (!takeRow(rows)) {
+          return;
         }
-        afterReturn = false;
-        start = i + 1;
-      } else if (buffer[i] == '\r' && returnEndsLine) {
-        takeLine(start, i);
-        afterReturn = true;
-        start = i + 1;
-      } else if (buffer[i] == 0 && !input.charset().equals(UTF_8)) {
-        throw new NotText();
-      } else {
-        unusualBytes++;
+      } catch (BadLine e) {
+        if ((rows != null && rows.beforeHeader()) || !badLines.skip(lineNumber(), e)) {
+          throw e;
+        }
       }
     }
-    return start;
   }
 
-  private void takeLine(int start, int end) {
-    if (end - start > MAX_LINE_BYTES) {
-      throw tooLong();
+  private long lineNumber() {
+    return rows == null ? lines.number() : rows.number();
+  }
+
+  private boolean isComment(byte[] prefix) {
+    int from = lines.start();
+    if (rows != null && rows.ignoresIndentation()) {
+      byte[] bytes = lines.bytes();
+      while (from < lines.end() && (bytes[from] == ' ' || bytes[from] == '\t')) {
+        from++;
+      }
     }
-    coder.add(batch, start, end, unusualBytes == 0);
-    unusualBytes = 0;
-    lineNumber++;
+    return lines.startsWith(prefix, from);
   }
 
-  private static BadKey tooLong() {
-    return new BadKey("is longer than the limit of 1 MiB. Give one key on each line");
+  private void takeLine() {
+    if (!lines.plain()) {
+      checkUnusualLine();
+    }
+    coder.add(batch, lines.start(), lines.end(), lines.plain());
+    if (columnCheck != null && !columnCheck.inspect()) {
+      columnCheck = null;
+    }
   }
 
-  private String explain(BadKey problem) {
-    return problem instanceof NotText
-        ? "is not valid "
-            + input.charset()
-            + " text. Name its encoding with --encoding, such as windows-1252 or UTF-16LE, or"
-            + " build with --keys exact to take bytes as they are"
-        : String.valueOf(problem.getMessage());
+  private void checkUnusualLine() {
+    lines.checkDecoded(lines.start(), lines.end());
+    // Only a key type that keeps a lone CR can have read such a list as a single line.
+    if (lines.number() == 1 && lines.ended() && lines.text().lines().count() > 2) {
+      throw new BadLine.Unskippable(
+          "is the whole input, because its lines end with a lone CR, which this key type keeps."
+              + " Convert them to LF, or use --keys text");
+    }
+  }
+
+  /** Returns false if the rest of the row has not arrived. */
+  private boolean takeRow(Rows table) {
+    Rows.Kind kind = table.read();
+    if (kind == Rows.Kind.DATA) {
+      takeCell(table);
+    } else if (kind == Rows.Kind.HEADER && purpose.printsRows()) {
+      // Without the mark that it wrote, Excel would misread the accents in the output.
+      byte[] mark = lines.decoding().marked() ? BYTE_ORDER_MARK : Output.NO_LABEL;
+      streams.out().printLine(mark, lines.bytes(), table.start(), table.end());
+    }
+    return kind != Rows.Kind.INCOMPLETE;
+  }
+
+  private void takeCell(Rows table) {
+    int start = table.keyStart();
+    int end = table.keyEnd();
+    int before = batch.size();
+    coder.add(batch, start, end, Ascii.nextUnusual(lines.bytes(), start, end) >= end);
+    if (purpose.printsRows()) {
+      if (batch.size() == before) {
+        batch.addKeyless(table.start(), table.end());
+      } else {
+        batch.setLastBounds(table.start(), table.end());
+      }
+    }
   }
 }

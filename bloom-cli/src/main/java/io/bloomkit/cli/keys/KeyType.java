@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bloomkit.Funnel;
 import io.bloomkit.Funnels;
 import io.bloomkit.PrimitiveSink;
+import io.bloomkit.cli.input.BadLine;
+import io.bloomkit.cli.input.BadLine.NotText;
 import io.bloomkit.internal.hash.FunnelIds;
 import io.bloomkit.internal.hash.Spaces;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,28 +32,13 @@ import picocli.CommandLine.TypeConversionException;
 public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser<T> parser) {
   public static final char REPLACEMENT = '\uFFFD';
   public static final String HELP =
-      "text (the default), caseless, exact, long or hex; also int, uuid, string or chars.";
+      "text, caseless, exact, long or hex; also int, uuid, string or chars.";
 
-  /** Throws {@link BadKey}. Gives null for a blank line, unless the type is verbatim. */
+  private static final String PASSWORD = "password";
+
+  /** Throws {@link BadLine}. Gives null for a blank line, unless the type is verbatim. */
   interface Parser<T> {
     @Nullable T parse(byte[] utf8, int start, int end);
-  }
-
-  /** Its message follows the key's place, and never holds the key, which may be a password. */
-  static class BadKey extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    BadKey(String predicate) {
-      super(predicate);
-    }
-  }
-
-  static final class NotText extends BadKey {
-    private static final long serialVersionUID = 1;
-
-    NotText() {
-      super("is not valid text");
-    }
   }
 
   private static final Pattern UUID_FORM =
@@ -105,14 +93,48 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
 
   /** Stands in for a custom funnel, to open its files. It takes no keys. */
   public static KeyType<Void> opaque(String id) {
-    return new KeyType<>(id, new Identity(id), false, (utf8, start, end) -> null);
+    return new KeyType<>(id, new OpaqueFunnel(id), false, (utf8, start, end) -> null);
   }
 
-  private record Identity(String id) implements Funnel<Void> {
+  /** No two are equal, so the library refuses to merge filters whose funnel has no name. */
+  private static final class OpaqueFunnel implements Funnel<Void> {
+    private final String id;
+
+    OpaqueFunnel(String id) {
+      this.id = id;
+    }
+
+    @Override
+    public String id() {
+      return id;
+    }
+
     @Override
     public void funnel(Void key, PrimitiveSink into) {
       throw new IllegalStateException("The funnel " + id + " is known only by name");
     }
+  }
+
+  public boolean isHex() {
+    return name.equals("hex");
+  }
+
+  /** Returns whether a whole row of a table would pass for a key. */
+  boolean takesAnyText() {
+    return (verbatim && !name.equals(PASSWORD)) || name.equals("text") || name.equals("caseless");
+  }
+
+  /** For a hex type, returns the type whose key is the digest of a line, exactly as it is typed. */
+  public KeyType<T> digesting(MessageDigest algorithm) {
+    return new KeyType<>(
+        PASSWORD,
+        funnel,
+        true,
+        (utf8, start, end) -> {
+          byte[] digest = algorithm.digest(decode(utf8, start, end).getBytes(UTF_8));
+          byte[] digits = HexFormat.of().formatHex(digest).getBytes(UTF_8);
+          return parser.parse(digits, 0, digits.length);
+        });
   }
 
   private static KeyType<CharSequence> asWritten(String name, Funnel<CharSequence> funnel) {
@@ -164,7 +186,9 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
       valid = Character.isDigit(text.charAt(i)) || text.charAt(i) == ' ';
     }
     if (!valid) {
-      throw notA("hexadecimal digits or HEX:count");
+      throw new BadLine(
+          "is not hexadecimal digits or HEX:count. To look up a password, give query --digest; for"
+              + " other text, use a filter with --keys text");
     }
     return text.substring(0, digits);
   }
@@ -172,7 +196,7 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
   private static byte[] digestBytes(String text) {
     CharSequence digits = digest(text);
     if (digits.length() % 2 != 0) {
-      throw new BadKey("has an odd number of hexadecimal digits. Write each byte as two");
+      throw new BadLine("has an odd number of hexadecimal digits. Write each byte as two");
     }
     return HexFormat.of().parseHex(digits);
   }
@@ -184,8 +208,8 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
     return UUID.fromString(text);
   }
 
-  private static BadKey notA(String form) {
-    return new BadKey(
+  private static BadLine notA(String form) {
+    return new BadLine(
         "is not " + form + ". Correct or remove it; for text, use a filter with --keys text");
   }
 }

@@ -5,11 +5,11 @@ import java.util.function.ToLongFunction;
 /** Reduces each line to the one long that a command needs of it, usually its key's hash. */
 public interface LineCoder {
   /**
-   * Adds a line of the batch's buffer to the batch, unless it is blank.
+   * Adds a line or a cell of the batch's buffer to the batch, unless it is blank.
    *
    * @param plain whether the line is known to be ASCII without control characters, in a buffer with
-   *     room for {@link Ascii} to read past it
-   * @throws KeyType.BadKey if the line is not a key
+   *     room for {@code Ascii} to read past it
+   * @throws io.bloomkit.cli.input.BadLine if the line is not a key
    */
   void add(KeyBatch batch, int start, int end, boolean plain);
 

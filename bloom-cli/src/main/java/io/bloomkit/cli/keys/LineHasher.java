@@ -1,5 +1,6 @@
 package io.bloomkit.cli.keys;
 
+import io.bloomkit.cli.input.Ascii;
 import io.bloomkit.internal.hash.FunnelIds;
 import io.bloomkit.internal.hash.Hashes;
 

@@ -1,4 +1,4 @@
-/** Reading, decoding and hashing the keys that a command is given. */
+/** Turning lines, rows and arguments into keys and their hashes. */
 @NullMarked
 package io.bloomkit.cli.keys;
 

@@ -19,7 +19,12 @@ public final class Failure extends RuntimeException {
 
   /** Returns one line about anything that can end a command. */
   public static String describe(Throwable error) {
-    return message(error).replaceAll("\\R\\s*|\\p{Cc}", " ");
+    return oneLine(message(error));
+  }
+
+  /** A file's or a column's name may hold line breaks, or codes that a terminal would obey. */
+  static String oneLine(String text) {
+    return text.replaceAll("\\R\\s*|\\p{Cc}", " ");
   }
 
   /** Returns what went wrong with a file, without its name. */

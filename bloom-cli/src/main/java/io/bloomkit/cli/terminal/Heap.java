@@ -1,30 +1,24 @@
 package io.bloomkit.cli.terminal;
 
-import java.io.IOException;
-
-/** Turns a filter that does not fit in the heap into an error that says how much it needs. */
+/** Advice about the size of the Java heap. */
 public final class Heap {
   /** Room for buffers and the young generation, in the heap that an error suggests. */
   private static final long WORKING_BYTES = 64 << 20;
 
-  public interface Allocation<F> {
-    F run() throws IOException;
-  }
-
   private Heap() {}
 
-  /** Runs an allocation after which filters will take {@code bytes} in all. */
-  public static <F> F allocate(long bytes, Allocation<F> allocation) throws IOException {
-    try {
-      if (bytes < Runtime.getRuntime().maxMemory()) {
-        return allocation.run();
-      }
-    } catch (OutOfMemoryError e) {
-      // Reported below, like a size that was never worth trying.
+  /** Refuses work whose filters take more than the whole heap, and says how much it needs. */
+  public static void require(long bytes) {
+    if (bytes >= Runtime.getRuntime().maxMemory()) {
+      throw new Failure(
+          "The filter needs %s of memory. %s",
+          Quantities.formatBytes(bytes), advice(bytes + bytes / 4 + WORKING_BYTES));
     }
-    throw new Failure(
-        "The filter needs %s of memory. %s",
-        Quantities.formatBytes(bytes), advice(bytes + bytes / 4 + WORKING_BYTES));
+  }
+
+  /** Returns whether a filter of this size leaves ample room for other work. */
+  public static boolean fitsEasily(long bytes) {
+    return bytes < Runtime.getRuntime().maxMemory() / 2;
   }
 
   static String advice(long bytes) {

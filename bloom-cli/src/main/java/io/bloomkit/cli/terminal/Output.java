@@ -47,9 +47,13 @@ public final class Output {
   }
 
   public void flush() throws IOException {
+    if (length == 0) {
+      return;
+    }
+    int pending = length;
+    length = 0;
     try {
-      out.write(buffer, 0, length);
-      length = 0;
+      out.write(buffer, 0, pending);
     } catch (IOException e) {
       if (isPipe()) {
         throw new ClosedPipe();

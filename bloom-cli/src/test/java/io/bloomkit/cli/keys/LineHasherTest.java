@@ -3,7 +3,9 @@ package io.bloomkit.cli.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.bloomkit.cli.terminal.Failure;
+import io.bloomkit.cli.input.BadLine;
+import io.bloomkit.cli.input.Decoding;
+import io.bloomkit.cli.input.Lines;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,7 +57,7 @@ class LineHasherTest {
     try {
       coder.add(batch, 0, line.length, false);
       return batch.codes()[0];
-    } catch (KeyType.BadKey e) {
+    } catch (BadLine e) {
       return e.getMessage();
     }
   }
@@ -64,20 +66,23 @@ class LineHasherTest {
     return new LineCoder.Parsing<>(type, type.funnel()::hash);
   }
 
-  /** Returns each line's hash and place, and then the error if there is one. */
+  /** Returns the error if there is one, and each line's hash and place. */
   private static List<Object> outcome(String input, LineCoder coder) throws IOException {
     List<Object> outcome = new ArrayList<>();
     Decoding bytes = new Decoding(new ByteArrayInputStream(input.getBytes(UTF_8)), UTF_8);
+    Lines lines = new Lines("input", bytes, !coder.type().verbatim());
+    KeyBatch batch = new KeyBatch(lines.bytes(), input.length() + 1);
     try {
-      new KeyReader("input", bytes, coder)
-          .readAll(
-              batch -> {
-                for (int i = 0; i < batch.size(); i++) {
-                  outcome.add(List.of(batch.codes()[i], batch.start(i), batch.end(i)));
-                }
-              });
-    } catch (Failure e) {
+      while (lines.fill()) {
+        while (lines.next()) {
+          coder.add(batch, lines.start(), lines.end(), lines.plain());
+        }
+      }
+    } catch (BadLine e) {
       outcome.add(e.getMessage());
+    }
+    for (int i = 0; i < batch.size(); i++) {
+      outcome.add(List.of(batch.codes()[i], batch.start(i), batch.end(i)));
     }
     return outcome;
   }

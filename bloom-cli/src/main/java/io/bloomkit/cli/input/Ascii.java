@@ -1,4 +1,4 @@
-package io.bloomkit.cli.keys;
+package io.bloomkit.cli.input;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -6,10 +6,10 @@ import java.nio.ByteOrder;
 
 /**
  * Works on text eight bytes at a time, so a buffer needs that much room past its text. A search
- * that finds nothing gives its limit or more. A carry between bytes can only come from one that is
- * not ASCII, and only spoils those after it.
+ * that finds nothing gives its limit or more. The arithmetic can carry from one byte into later
+ * ones, but never before the first match, which is the only one that a search uses.
  */
-final class Ascii {
+public final class Ascii {
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final long TOP_BITS = EACH_BYTE << 7;
   private static final VarHandle WORDS =
@@ -17,20 +17,20 @@ final class Ascii {
 
   private Ascii() {}
 
-  static long word(byte[] bytes, int index) {
+  public static long word(byte[] bytes, int index) {
     return (long) WORDS.get(bytes, index);
   }
 
-  static void setWord(byte[] bytes, int index, long word) {
+  public static void setWord(byte[] bytes, int index, long word) {
     WORDS.set(bytes, index, word);
   }
 
-  static long toLowerCase(long word) {
+  public static long toLowerCase(long word) {
     return word | (within(word, 'A', 'Z') >>> 2);
   }
 
   /** Finds the next byte that is below a space or is not ASCII. */
-  static int nextUnusual(byte[] bytes, int from, int to) {
+  public static int nextUnusual(byte[] bytes, int from, int to) {
     for (int i = from; i < to; i += Long.BYTES) {
       long word = word(bytes, i);
       long marks = (word | (word - ' ' * EACH_BYTE)) & TOP_BITS;
@@ -41,16 +41,33 @@ final class Ascii {
     return to;
   }
 
-  /** Finds the next byte of ASCII text that is no hexadecimal digit. */
-  static int nextNonHex(byte[] bytes, int from, int to) {
+  /** Finds the next byte that is no hexadecimal digit. */
+  public static int nextNonHex(byte[] bytes, int from, int to) {
     for (int i = from; i < to; i += Long.BYTES) {
       long word = word(bytes, i);
-      long marks = TOP_BITS & ~(within(word, '0', '9') | within(toLowerCase(word), 'a', 'f'));
+      long marks =
+          TOP_BITS & (word | ~(within(word, '0', '9') | within(toLowerCase(word), 'a', 'f')));
       if (marks != 0) {
         return i + firstMarked(marks);
       }
     }
     return to;
+  }
+
+  /** Finds the next byte that is either of two ASCII characters. */
+  static int nextOf(byte[] bytes, int from, int to, byte one, byte other) {
+    for (int i = from; i < to; i += Long.BYTES) {
+      long word = word(bytes, i);
+      long marks = zeros(word ^ (one * EACH_BYTE)) | zeros(word ^ (other * EACH_BYTE));
+      if (marks != 0) {
+        return i + firstMarked(marks);
+      }
+    }
+    return to;
+  }
+
+  private static long zeros(long word) {
+    return (word - EACH_BYTE) & ~word & TOP_BITS;
   }
 
   /** Sets the top bit of each byte from {@code low} to {@code high}. */

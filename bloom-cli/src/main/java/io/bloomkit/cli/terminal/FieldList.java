@@ -6,11 +6,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Named values that print as lines for people or as a JSON object for programs. */
-public final class Facts {
+public final class FieldList {
   private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
   private final StringBuilder text = new StringBuilder();
 
-  public Facts add(String field, @Nullable Object value, String label, String shown) {
+  public FieldList add(String field, @Nullable Object value, String label, String shown) {
     values.put(field, value);
     text.append("%-15s %s\n".formatted(label + ":", shown));
     return this;

@@ -1,4 +1,4 @@
-package io.bloomkit.cli.keys;
+package io.bloomkit.cli.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,19 +20,21 @@ import picocli.CommandLine.TypeConversionException;
  */
 public final class Decoding {
   /** The most bytes in one chunk. */
-  public static final int CHUNK = 1 << 15;
+  public static final int CHUNK = 1 << 16;
 
   private final InputStream in;
   private final Charset charset;
+  private final boolean marked;
   private final @Nullable Reader reader;
 
   /** A char takes up to three bytes of UTF-8. */
   private final char[] chars = new char[CHUNK / 3];
 
   /** A byte-order mark overrules {@code stated}. */
-  Decoding(InputStream source, Charset stated) throws IOException {
+  public Decoding(InputStream source, Charset stated) throws IOException {
     in = new BufferedInputStream(source);
     ByteOrderMark mark = skipMark(in);
+    marked = mark != null;
     charset = mark == null ? stated : Charset.forName(mark.getCharsetName());
     reader =
         charset.equals(UTF_8)
@@ -84,8 +86,13 @@ public final class Decoding {
     return charset;
   }
 
+  /** Returns whether the input began with a byte-order mark. */
+  public boolean marked() {
+    return marked;
+  }
+
   /** Returns the length of the next chunk, or -1 at the end. */
-  public int read(byte[] into, int offset) throws IOException {
+  int read(byte[] into, int offset) throws IOException {
     if (reader == null) {
       return in.read(into, offset, CHUNK);
     }
