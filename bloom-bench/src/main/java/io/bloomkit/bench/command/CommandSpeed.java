@@ -1,19 +1,16 @@
 package io.bloomkit.bench.command;
 
 import java.io.IOException;
-import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
-import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
-import java.util.function.LongFunction;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,42 +18,18 @@ import picocli.CommandLine.Option;
 /** Times whole processes, start-up included. One instance serves one run, on one thread. */
 @Command(
     name = "command",
-    description = "Times bloom build and bloom query beside a BufferedReader and Guava loop.")
+    description = "Times bloom build and bloom query beside a loop over Guava.")
 public final class CommandSpeed implements Callable<Integer> {
   private static final int START_UP_RUNS = 9;
-
-  /** A kind of line, and the key type that reads it. */
-  private enum Sample {
-    TEXT("text", number -> "user" + number),
-    ACCENTED("text", number -> "usér" + number),
-    CASELESS("caseless", number -> "User" + number),
-    EXACT("exact", number -> "user" + number),
-    LONG("long", Long::toString),
-    HEX("hex", number -> digest(number) + ":" + number % 100);
-
-    final String keyType;
-
-    @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
-    final LongFunction<String> line;
-
-    Sample(String keyType, LongFunction<String> line) {
-      this.keyType = keyType;
-      this.line = line;
-    }
-
-    private static String digest(long number) {
-      byte[] sha1Sized = new byte[20];
-      new SplittableRandom(number).nextBytes(sha1Sized);
-      return HexFormat.of().withUpperCase().formatHex(sha1Sized);
-    }
-  }
 
   @Option(
       names = "--keys",
       split = ",",
       paramLabel = "KIND",
-      description = "Any of text (the default), accented, caseless, exact, long and hex.")
-  private Sample[] samples = {Sample.TEXT};
+      description =
+          "Any of text, accented, caseless, exact, long, hex, gzip, csv, quoted and escaped."
+              + " Default: text,csv,gzip.")
+  private Sample[] samples = {Sample.TEXT, Sample.CSV, Sample.GZIP};
 
   @Option(
       names = "--lines",
@@ -87,7 +60,7 @@ public final class CommandSpeed implements Callable<Integer> {
       // The first call may build the jar.
       seconds(List.of(bloom, "--version"));
       System.out.println(
-          "keys      task        lines  bloom s  M lines/s  ns/line  Guava s  ratio");
+          "keys      task        lines  bloom s  M lines/s  ns/line  Guava s  ratio  filter MiB  peak MiB");
       for (Sample sample : samples) {
         for (int lines : sizes) {
           compare(bloom, folder, sample, lines);
@@ -108,24 +81,29 @@ public final class CommandSpeed implements Callable<Integer> {
   /** Half of the queried keys are in the filter, alternating with half that are not. */
   private void compare(String bloom, Path folder, Sample sample, int lines)
       throws IOException, InterruptedException {
-    String keys = writeKeys(folder.resolve("keys.txt"), sample, lines, 2);
-    String probes = writeKeys(folder.resolve("probes.txt"), sample, lines, 1);
-    String ours = folder.resolve("keys.bloom").toString();
+    String keys = sample.write(folder, "keys", lines, 2);
+    String probes = sample.write(folder, "probes", lines, 1);
+    Path ours = folder.resolve("keys.bloom");
     String theirs = folder.resolve("keys.guava").toString();
     report(
         sample,
         lines,
-        List.of(bloom, "build", keys, "-o", ours, "--keys", sample.keyType),
+        ours,
+        List.of(bloom, "build", keys, "-o", ours.toString(), "--keys", sample.keyType),
         guavaLoop("build", keys, theirs, Integer.toString(lines)));
     report(
         sample,
         lines,
-        List.of(bloom, "query", ours, "--from", probes),
+        ours,
+        List.of(bloom, "query", ours.toString(), "--from", probes),
         guavaLoop("query", probes, theirs));
   }
 
-  private void report(Sample sample, int lines, List<String> bloom, List<String> baseline)
+  private void report(
+      Sample sample, int lines, Path filter, List<String> task, List<String> baseline)
       throws IOException, InterruptedException {
+    List<String> bloom = Stream.concat(task.stream(), sample.options().stream()).toList();
+    double peak = peakMebibytes(bloom);
     double[] ours = new double[runs];
     double[] theirs = new double[runs];
     for (int run = 0; run < runs; run++) {
@@ -135,7 +113,7 @@ public final class CommandSpeed implements Callable<Integer> {
     double time = median(ours);
     System.out.printf(
         Locale.ROOT,
-        "%-8s  %-5s  %,10d  %7.2f  %9.1f  %7.0f  %7.2f  %4.1fx%n",
+        "%-8s  %-5s  %,10d  %7.2f  %9.1f  %7.0f  %7.2f  %4.1fx  %10.0f  %8.0f%n",
         sample.name().toLowerCase(Locale.ROOT),
         bloom.get(1),
         lines,
@@ -143,29 +121,21 @@ public final class CommandSpeed implements Callable<Integer> {
         lines / time / 1e6,
         time / lines * 1e9,
         median(theirs),
-        median(theirs) / time);
+        median(theirs) / time,
+        Files.size(filter) / 0x1p20,
+        peak);
   }
 
   private static void timeStartUp(String bloom, Path folder)
       throws IOException, InterruptedException {
     String filter = folder.resolve("small.bloom").toString();
-    String keys = writeKeys(folder.resolve("keys.txt"), Sample.TEXT, 100, 1);
+    String keys = Sample.TEXT.write(folder, "keys", 100, 1);
     seconds(List.of(bloom, "build", keys, "-o", filter));
     double[] times = new double[START_UP_RUNS];
     for (int run = 0; run < times.length; run++) {
       times[run] = seconds(List.of(bloom, "query", filter, Sample.TEXT.line.apply(0)));
     }
     System.out.printf(Locale.ROOT, "one-key query of a small file: %.2f s%n", median(times));
-  }
-
-  private static String writeKeys(Path file, Sample sample, int lines, long step)
-      throws IOException {
-    try (Writer out = Files.newBufferedWriter(file)) {
-      for (int i = 0; i < lines; i++) {
-        out.write(sample.line.apply(i * step) + "\n");
-      }
-    }
-    return file.toString();
   }
 
   private static List<String> guavaLoop(String... args) {
@@ -177,18 +147,48 @@ public final class CommandSpeed implements Callable<Integer> {
     return command;
   }
 
-  private static double seconds(List<String> command) throws IOException, InterruptedException {
+  private static Process start(List<String> command) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .redirectOutput(Redirect.DISCARD)
             .redirectError(Redirect.INHERIT);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    return builder.start();
+  }
+
+  private static double seconds(List<String> command) throws IOException, InterruptedException {
     long start = System.nanoTime();
-    int status = builder.start().waitFor();
+    int status = start(command).waitFor();
     if (status != 0) {
       throw new IOException(command + " ended with status " + status);
     }
     return (double) (System.nanoTime() - start) / 1e9;
+  }
+
+  /** Watches the resident memory in a run that is not timed. Gives NaN without Linux's /proc. */
+  private static double peakMebibytes(List<String> command)
+      throws IOException, InterruptedException {
+    Process process = start(command);
+    long peak = 0;
+    while (!process.waitFor(10, TimeUnit.MILLISECONDS)) {
+      peak = Math.max(peak, peakKibibytes(process.toHandle()));
+      // For a query, the JVM is a child of the launcher.
+      for (ProcessHandle child : process.children().toList()) {
+        peak = Math.max(peak, peakKibibytes(child));
+      }
+    }
+    return peak == 0 ? Double.NaN : (double) peak / 1024;
+  }
+
+  private static long peakKibibytes(ProcessHandle process) {
+    try {
+      return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+          .filter(line -> line.startsWith("VmHWM:"))
+          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+          .sum();
+    } catch (IOException ended) {
+      return 0;
+    }
   }
 
   private static double median(double[] values) {
