@@ -26,14 +26,15 @@ public final class Shape {
   /**
    * Returns the fastest shape whose mean rate with {@code expectedKeys} keys is at most {@code
    * fpp}. From 10,000 keys up, at rates from 0.1 to 1e-9, it takes at most 1.10 times the textbook
-   * memory.
+   * memory. An {@code expectedKeys} of 0 counts as 1.
    *
-   * @throws IllegalArgumentException if {@code expectedKeys} is below 1, {@code fpp} is not above 0
-   *     and below 1, {@code fpp} is below {@code expectedKeys / 2^63}, which a 64-bit hash cannot
+   * @throws IllegalArgumentException if {@code expectedKeys} is negative, {@code fpp} is not above
+   *     0 and below 1, {@code fpp} is below {@code expectedKeys / 2^63}, which a 64-bit hash cannot
    *     deliver, or the filter would reach 16 GiB
    */
   public static Shape of(long expectedKeys, double fpp) {
-    return new Shape(expectedKeys, fpp, Sizing.paired(Cells.BITS, expectedKeys, fpp));
+    long keys = capacity(expectedKeys);
+    return new Shape(keys, fpp, Sizing.paired(Cells.BITS, keys, fpp));
   }
 
   /**
@@ -67,7 +68,8 @@ public final class Shape {
    * @throws IllegalArgumentException as {@link #of} does
    */
   public static Shape classic(long expectedKeys, double fpp) {
-    return new Shape(expectedKeys, fpp, Sizing.classic(expectedKeys, fpp));
+    long keys = capacity(expectedKeys);
+    return new Shape(keys, fpp, Sizing.classic(keys, fpp));
   }
 
   /**
@@ -79,6 +81,12 @@ public final class Shape {
   public static Shape classic(long expectedKeys, long m, int k) {
     Checks.keyCount("expectedKeys", expectedKeys);
     return withPredictedRate(expectedKeys, new ClassicLayout(m, k));
+  }
+
+  /** The size of an empty collection is a natural count to pass, so it gets the smallest filter. */
+  private static long capacity(long expectedKeys) {
+    Checks.inRange("expectedKeys", expectedKeys, 0, Long.MAX_VALUE);
+    return Math.max(1, expectedKeys);
   }
 
   private static Shape withPredictedRate(long expectedKeys, Layout layout) {

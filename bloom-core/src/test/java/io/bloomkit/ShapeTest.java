@@ -52,6 +52,12 @@ class ShapeTest {
   }
 
   @Example
+  void noKeysCountAsOne() {
+    assertEquals(Shape.of(1, 0.01), Shape.of(0, 0.01));
+    assertEquals(Shape.classic(1, 0.01), Shape.classic(0, 0.01));
+  }
+
+  @Example
   void classicBitsRoundUpToWholeWords() {
     assertEquals(8, Shape.classic(1, 64, 1).sizeInBytes());
     assertEquals(16, Shape.classic(1, 65, 1).sizeInBytes());

@@ -233,7 +233,7 @@ public abstract class BloomFilterContract {
 
   @Example
   public void badSizesAreRefusedWithTheirValue() {
-    for (long keys : new long[] {0, -1, Long.MIN_VALUE, Long.MAX_VALUE, 1L << 40}) {
+    for (long keys : new long[] {-1, Long.MIN_VALUE, Long.MAX_VALUE, 1L << 40}) {
       assertRefused(Long.toString(keys), () -> create(longFunnel(), keys, 0.01));
     }
     for (double fpp : new double[] {0, 1, -0.1, 2, Double.NaN, Double.POSITIVE_INFINITY, 1e-30}) {
