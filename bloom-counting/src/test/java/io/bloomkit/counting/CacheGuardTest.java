@@ -1,152 +1,111 @@
 package io.bloomkit.counting;
 
 import static io.bloomkit.Funnels.longFunnel;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.bloomkit.testing.Threads;
+import io.bloomkit.counting.internal.LocalMirror;
+import io.bloomkit.counting.testing.CacheGuardContract;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SplittableRandom;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CacheGuardTest {
-  private final Set<Long> rows = ConcurrentHashMap.newKeySet();
+class CacheGuardTest extends CacheGuardContract {
   private final AtomicLong clock = new AtomicLong();
   private final CacheGuard<Long> guard =
-      CacheGuard.over(longFunnel(), new LocalMirror(100, 1e-9, clock::get));
+      CacheGuard.over(longFunnel(), 100, new LocalMirror(1e-9, clock::get));
 
-  private boolean reachesStore(long key) {
-    return guard.load(key, () -> "asked") != null;
+  @Override
+  protected List<CacheGuard<Long>> newGuards(long expectedKeys, double fpp) {
+    CacheGuard<Long> local = CacheGuard.create(longFunnel(), expectedKeys, fpp);
+    return List.of(local, local);
   }
 
-  private static boolean fail() throws IOException {
-    throw new IOException("timed out");
+  private static Stream<Long> keysBelow(long end) {
+    return LongStream.range(0, end).boxed();
   }
 
-  @Test
-  void passesEverythingThroughUntilAScanHasSucceeded() {
-    assertTrue(reachesStore(1) && guard.needsRebuild());
-    assertThrows(IOException.class, () -> guard.rebuild(keys -> fail()));
-    assertTrue(reachesStore(1));
-    guard.rebuild(List.of(2L)::forEach);
-    assertFalse(reachesStore(1) || guard.needsRebuild());
-    assertTrue(reachesStore(2));
+  private List<Long> lookups() {
+    CacheGuard.Stats stats = guard.stats();
+    return List.of(stats.avoided(), stats.falsePositives(), stats.found(), stats.unguarded());
   }
 
   @Test
-  void scanThatFailsHalfwayLeavesTheGuardAsItWas() {
-    guard.rebuild(List.of(1L, 2L)::forEach);
-    assertThrows(
-        IOException.class,
-        () ->
-            guard.rebuild(
-                5,
-                keys -> {
-                  keys.accept(3L);
-                  fail();
-                }));
-    assertTrue(reachesStore(1) && reachesStore(2));
-    assertFalse(reachesStore(3));
-    guard.rebuild(keys -> LongStream.range(0, 100).boxed().forEach(keys));
-    assertFalse(guard.needsRebuild());
+  void commitWindowIsTenMinutesByDefault() {
+    guard.insert(1L, () -> null);
+    clock.set(Duration.ofMinutes(10).toNanos());
+    guard.rebuild(keys -> {});
+    assertTrue(guard.mightExist(1L));
+    clock.addAndGet(Duration.ofMillis(2).toNanos());
+    guard.rebuild(keys -> {});
+    assertFalse(guard.mightExist(1L));
   }
 
   @Test
-  void keyIsCountedBeforeItsInsertAndUntilItsDelete() {
-    guard.rebuild(rows::forEach);
-    assertTrue(guard.insert(1L, () -> reachesStore(1)));
-    assertFalse(guard.delete(1L, () -> false));
-    assertThrows(IOException.class, () -> guard.delete(1L, CacheGuardTest::fail));
-    assertTrue(guard.delete(1L, () -> reachesStore(1)));
-    assertFalse(reachesStore(1));
-  }
-
-  @Test
-  void insertThatOutlastsARebuildIsInTheNewFilter() {
-    guard.insert(
-        1L,
-        () -> {
-          guard.rebuild(rows::forEach);
-          guard.rebuild(rows::forEach);
-          return rows.add(1L);
-        });
-    assertTrue(reachesStore(1));
-  }
-
-  @Test
-  void insertBehindTheScanIsInTheNewFilter() {
-    guard.rebuild(keys -> guard.insert(1L, () -> rows.add(1L)));
-    assertTrue(reachesStore(1));
-  }
-
-  @Test
-  void settledInsertIsForgottenByRebuilds() {
-    guard.insert(1L, () -> true);
-    guard.rebuild(rows::forEach);
-    assertFalse(reachesStore(1));
-  }
-
-  @Test
-  void failedInsertIsCountedForAsLongAsItMightCommit() {
-    assertThrows(IOException.class, () -> guard.insert(1L, CacheGuardTest::fail));
-    clock.set(LocalMirror.DOUBT.toNanos());
-    guard.rebuild(rows::forEach);
-    assertTrue(reachesStore(1));
-    clock.incrementAndGet();
-    guard.rebuild(rows::forEach);
-    assertFalse(reachesStore(1));
-  }
-
-  @Test
-  void lateRemoveMissesAFilterThatNeverCountedTheRow() {
-    // So full that every absent key tests positive, and removing one takes from the others.
-    List<Long> others = LongStream.range(0, 60).boxed().toList();
-    for (long victim = 100; victim < 300; victim++) {
-      CacheGuard<Long> crowded = CacheGuard.create(longFunnel(), 1, 0.5);
-      crowded.rebuild(List.of(victim)::forEach);
-      crowded.delete(
-          victim,
-          () -> {
-            crowded.rebuild(others::forEach);
-            return true;
-          });
-      others.forEach(key -> assertEquals(key, crowded.load(key, () -> key)));
-    }
-  }
-
-  @Test
-  void secondRebuildAndLateKeysAreRefused() {
+  void scanThatReturnsEarlyDisarmsTheGuard() {
     AtomicReference<Consumer<Long>> leaked = new AtomicReference<>();
-    guard.rebuild(
-        keys -> {
-          leaked.set(keys);
-          assertThrows(IllegalStateException.class, () -> guard.rebuild(rows::forEach));
-        });
+    guard.rebuild(leaked::set);
     assertThrows(IllegalStateException.class, () -> leaked.get().accept(1L));
-    assertTrue(reachesStore(1));
+    assertTrue(guard.mightExist(1L) && guard.mightExist(2L) && guard.needsRebuild());
   }
 
   @Test
-  void resizeEndsTheNeedToRebuild() {
-    LongStream.range(0, 1000).forEach(rows::add);
-    guard.rebuild(rows::forEach);
-    assertTrue(guard.needsRebuild());
-    guard.rebuild(1000, rows::forEach);
-    guard.rebuild(rows::forEach);
-    assertFalse(guard.needsRebuild());
-    assertThrows(IllegalArgumentException.class, () -> CacheGuard.create(longFunnel(), 0, 0.1));
+  void scanThatCanRunOnlyOnceHidesNothingWhenTheGuessIsTooSmall() {
+    guard.rebuild(keysBelow(5000).iterator()::forEachRemaining);
+    assertTrue(keysBelow(5000).allMatch(guard::mightExist));
+    guard.rebuild(100, keysBelow(5000)::forEach);
+    assertTrue(keysBelow(5000).allMatch(guard::mightExist));
+    assertTrue(guard.stats().armed() && guard.needsRebuild());
+    assertNotNull(guard.stats().lastFailure());
+  }
+
+  @Test
+  void filterShrinksWithItsTableButNotBelowTheExpectedKeys() {
+    guard.rebuild(keys -> keysBelow(50_000).forEach(keys));
+    guard.rebuild(keys -> keysBelow(500).forEach(keys));
+    assertEquals(1000, guard.stats().capacity());
+    guard.rebuild(7000, keys -> {});
+    guard.rebuild(keys -> {});
+    assertEquals(7000, guard.stats().capacity());
+  }
+
+  @Test
+  void loadGivesWhatTheQueryWouldForAMissingRow() throws IOException {
+    guard.rebuild(keys -> {});
+    assertNull(guard.load(1L, () -> "row"));
+    assertNull(guard.load(1L, CacheGuardContract::timeOut));
+    assertEquals(OptionalLong.empty(), guard.load(1L, () -> OptionalLong.of(1)));
+    assertEquals(Optional.empty(), guard.load(1L, Stream.of("row")::findAny));
+    String text = guard.load(1L, () -> generic(() -> "row"));
+    Optional<String> optional = guard.load(1L, () -> generic(() -> Optional.of("row")));
+    assertNull(text);
+    assertEquals(Optional.empty(), optional);
+    class Query implements CacheGuard.StoreCall<Optional<String>, IOException> {
+      @Override
+      public Optional<String> call() {
+        return Optional.of("row");
+      }
+    }
+    assertEquals(Optional.empty(), guard.load(1L, new Query()));
+  }
+
+  private static <T> T generic(Supplier<T> query) {
+    return query.get();
   }
 
   @Test
@@ -156,85 +115,44 @@ class CacheGuardTest {
     guard.rebuild(List.of(1L, 2L)::forEach);
     assertEquals("row 1", guard.wrap(key -> "row " + key).apply(1L));
     assertEquals(Optional.of(1L), guard.wrapOptional(Optional::of).apply(1L));
-    assertEquals(Optional.empty(), guard.wrapOptional(key -> Optional.empty()).apply(2L));
-    for (long missing = 3; missing < 6; missing++) {
-      assertEquals(Optional.empty(), guard.wrapOptional(Optional::of).apply(missing));
-    }
-    assertEquals(new CacheGuard.Stats(3, 1, 2, 1), guard.stats());
+    assertEquals(Optional.empty(), guard.load(2L, () -> Optional.empty()));
+    assertEquals(Optional.empty(), guard.wrapOptional(Optional::of).apply(3L));
+    assertEquals(Optional.empty(), guard.loadOptional(4L, () -> Optional.of("row")));
+    assertFalse(guard.mightExist(5L));
+    assertEquals(List.of(3L, 1L, 2L, 1L), lookups());
     assertEquals(0.25, guard.stats().observedFpp());
   }
 
   @Test
-  void noRowIsHiddenUnderWritesFailuresAndRebuilds() throws Exception {
-    int writers = 3;
-    CacheGuard<Long> shared = CacheGuard.over(longFunnel(), new LocalMirror(40, 0.3, clock::get));
-    AtomicInteger running = new AtomicInteger(writers);
-    AtomicInteger rebuilds = new AtomicInteger();
-    Threads.race(
-        writers + 1,
-        thread -> {
-          SplittableRandom random = new SplittableRandom(thread);
-          if (thread == writers) {
-            while (running.get() > 0) {
-              rebuilds.addAndGet(rebuildOrFail(shared, random) ? 1 : 0);
-            }
-            return;
-          }
-          try {
-            for (int i = 0; i < 150_000 || rebuilds.get() < 200; i++) {
-              // Each writer owns its keys, so it knows that the row stays while it looks.
-              long key = random.nextLong(20) * writers + thread;
-              writeOrFail(shared, key, random);
-              long checked = random.nextLong(20) * writers + thread;
-              assertEquals(
-                  rows.contains(checked),
-                  shared.load(checked, () -> rows.contains(checked) ? 1 : null) != null);
-            }
-          } finally {
-            running.decrementAndGet();
-          }
-        });
-    assertTrue(shared.stats().avoided() > 0);
+  void futuresAreCountedWhenTheyComplete() {
+    guard.rebuild(List.of(1L)::forEach);
+    CompletableFuture<String> slow = new CompletableFuture<>();
+    CompletableFuture<String> result = guard.loadAsync(1L, () -> slow);
+    assertEquals(List.of(0L, 0L, 0L, 0L), lookups());
+    slow.complete(null);
+    assertNull(result.join());
+    assertEquals("row", guard.loadAsync(1L, () -> completedFuture("row")).join());
+    assertNull(guard.loadAsync(2L, () -> completedFuture("row")).join());
+    assertEquals(
+        Optional.empty(),
+        guard.loadOptionalAsync(2L, () -> completedFuture(Optional.of("row"))).join());
+    assertTrue(
+        guard
+            .loadAsync(1L, () -> CompletableFuture.failedFuture(new IOException()))
+            .isCompletedExceptionally());
+    assertEquals(List.of(2L, 1L, 1L, 0L), lookups());
   }
 
-  private boolean rebuildOrFail(CacheGuard<Long> shared, SplittableRandom random) {
-    // Failed inserts stay counted, and would in time make every key test positive.
-    clock.addAndGet(LocalMirror.DOUBT.toNanos() + 1);
-    try {
-      shared.rebuild(
-          20 + random.nextInt(60),
-          keys -> {
-            for (Long row : rows) {
-              failAtRandom(random, 200);
-              keys.accept(row);
-            }
-          });
-      return true;
-    } catch (IOException e) {
-      return false;
-    }
-  }
-
-  /** A store call may fail before or after it has committed. */
-  private boolean writeOrFail(CacheGuard<Long> shared, long key, SplittableRandom random) {
-    boolean insert = random.nextBoolean();
-    CacheGuard.StoreCall<Boolean, IOException> call =
-        () -> {
-          failAtRandom(random, 50);
-          boolean changed = insert ? rows.add(key) : rows.remove(key);
-          failAtRandom(random, 50);
-          return changed;
-        };
-    try {
-      return insert ? shared.insert(key, call) : shared.delete(key, call);
-    } catch (IOException e) {
-      return false;
-    }
-  }
-
-  private static void failAtRandom(SplittableRandom random, int oneIn) throws IOException {
-    if (random.nextInt(oneIn) == 0) {
-      fail();
+  @Test
+  void badArgumentsAreRefused() throws InterruptedException {
+    assertThrows(IllegalArgumentException.class, () -> CacheGuard.create(longFunnel(), 0, 0.1));
+    assertThrows(IllegalArgumentException.class, () -> guard.rebuild(0, keys -> {}));
+    assertThrows(IllegalArgumentException.class, () -> guard.commitWindow(Duration.ZERO));
+    assertThrows(IllegalArgumentException.class, () -> guard.commitWindow(Duration.ofDays(366)));
+    assertThrows(IllegalArgumentException.class, () -> guard.start(Duration.ZERO, keys -> {}));
+    assertFalse(guard.awaitArmed(Duration.ofMillis(1)));
+    try (CacheGuard<Long> running = guard.start(keys -> {})) {
+      assertThrows(IllegalStateException.class, () -> running.start(keys -> {}));
     }
   }
 }
