@@ -33,6 +33,12 @@
     </dependency>
     <dependency>
       <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-counting</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.bloomkit</groupId>
       <artifactId>bloom-stats</artifactId>
       <scope>test</scope>
     </dependency>

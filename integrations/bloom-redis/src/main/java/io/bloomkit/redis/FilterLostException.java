@@ -1,9 +1,10 @@
 package io.bloomkit.redis;
 
 /**
- * Redis does not hold the filter, or not all of it. Unlike an outage, this lasts until the filter
- * is {@linkplain RedisFilters#replace replaced}, or dropped and created again. After a restart, its
- * contents can also be {@linkplain RedisFilters#acceptContents accepted}.
+ * Redis does not hold all of the filter, or may not. Unlike an outage, this lasts until the filter
+ * is {@linkplain SharedBloomFilter#rebuild rebuilt}, {@linkplain RedisFilters#replace replaced}, or
+ * dropped and created again. After a restart or a failover, its contents can also be {@linkplain
+ * RedisFilters#acceptContents accepted}.
  */
 public final class FilterLostException extends SharedFilterException {
   private static final long serialVersionUID = 1;

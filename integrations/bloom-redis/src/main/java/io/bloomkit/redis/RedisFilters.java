@@ -5,25 +5,29 @@ import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.Funnel;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.internal.format.Header;
-import io.bloomkit.internal.layout.Sizing;
-import io.bloomkit.redis.internal.guard.InsertRegister;
 import io.bloomkit.redis.internal.guard.SharedMirror;
-import io.bloomkit.redis.internal.store.Builds;
+import io.bloomkit.redis.internal.store.Build;
 import io.bloomkit.redis.internal.store.Catalog;
+import io.bloomkit.redis.internal.store.Client;
 import io.bloomkit.redis.internal.store.FilterName;
 import io.bloomkit.redis.internal.store.FilterType;
 import io.bloomkit.redis.internal.store.Generation;
-import io.bloomkit.redis.internal.store.Handle;
 import io.bloomkit.redis.internal.store.Losses;
-import io.bloomkit.redis.internal.store.Timing;
+import io.bloomkit.redis.internal.store.OpenFilter;
 import io.bloomkit.redis.internal.store.Upload;
-import io.bloomkit.redis.internal.wire.Connections;
+import io.bloomkit.redis.internal.wire.Providers;
 import io.bloomkit.redis.internal.wire.Timers;
+import io.bloomkit.redis.internal.wire.Timing;
 import io.bloomkit.redis.internal.wire.Transport;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import redis.clients.jedis.providers.ConnectionProvider;
 
 /**
@@ -42,15 +46,24 @@ import redis.clients.jedis.providers.ConnectionProvider;
  * IllegalArgumentException}; unnamed custom funnels cannot be told apart, so name yours.
  */
 public final class RedisFilters implements AutoCloseable {
-  private final Transport transport;
-  private final Timing timing;
-  private final ScheduledExecutorService chores = Timers.executor("bloomkit-redis-chores", 2);
-  private final Builds builds;
+  private final Client client;
+  private final Set<CacheGuard<?>> guards;
+  private final boolean toleratesLostWrites;
 
-  RedisFilters(ConnectionProvider connections, Timing timing) {
-    this.transport = new Transport(connections);
-    this.timing = timing;
-    this.builds = new Builds(chores, timing);
+  RedisFilters(Supplier<ConnectionProvider> connections, Timing timing) {
+    this.client =
+        new Client(
+            new Transport(connections, timing.timeout()),
+            timing,
+            Timers.executor("bloomkit-redis-chores", 4));
+    this.guards = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    this.toleratesLostWrites = false;
+  }
+
+  private RedisFilters(RedisFilters strict) {
+    this.client = strict.client;
+    this.guards = strict.guards;
+    this.toleratesLostWrites = true;
   }
 
   /** As {@link #connect(URI, Duration)}, with a timeout of 2 seconds. */
@@ -61,12 +74,11 @@ public final class RedisFilters implements AutoCloseable {
   /**
    * Uses one server, which must be the primary. Connections are opened as calls need them.
    *
-   * @param server {@code redis://[user:password@]host:port[/db]}, or {@code rediss://} for TLS
+   * @param server {@code redis://[[user]:password@]host:port[/db]}, or {@code rediss://} for TLS
    * @param timeout the longest wait for each of a free connection, a new one and a reply
    */
   public static RedisFilters connect(URI server, Duration timeout) {
-    return new RedisFilters(
-        Connections.toServer(server, timeout), Timing.DEFAULT.withTimeout(timeout));
+    return new RedisFilters(() -> Providers.toServer(server, timeout), Timing.withTimeout(timeout));
   }
 
   /** As {@link #connectToCluster(List, Duration)}, with a timeout of 2 seconds. */
@@ -80,23 +92,34 @@ public final class RedisFilters implements AutoCloseable {
    * @param seeds some of its nodes. The first one's credentials and scheme are used for all.
    */
   public static RedisFilters connectToCluster(List<URI> seeds, Duration timeout) {
-    return new RedisFilters(
-        Connections.toCluster(seeds, timeout), Timing.DEFAULT.withTimeout(timeout));
+    return new RedisFilters(Providers.toCluster(seeds, timeout), Timing.withTimeout(timeout));
   }
 
   /**
    * Uses connections that the caller has set up, as for Sentinel or client certificates, and closes
-   * them in {@link #close}. They must lead to primaries. A guard takes their timeout to be 2
-   * seconds.
+   * them in {@link #close}. They must lead to primaries, and their timeout is taken to be 2
+   * seconds. Under TLS, it is their settings that must check the host name.
    */
   public static RedisFilters over(ConnectionProvider connections) {
-    return new RedisFilters(connections, Timing.DEFAULT);
+    Objects.requireNonNull(connections, "connections");
+    return new RedisFilters(() -> connections, Timing.DEFAULT);
+  }
+
+  /**
+   * Returns a view whose filters go on answering after a restart, a failover or resharding, where
+   * others throw {@link FilterLostException}. <b>A key that Redis lost in the event then answers
+   * "no", and can be won a second time.</b> A filter or a shard that is gone altogether is still an
+   * error, and guards are not affected. Closing the view or this object closes both.
+   */
+  public RedisFilters toleratingLostWrites() {
+    return new RedisFilters(this);
   }
 
   /**
    * Opens a standard filter, and first creates it empty if there is none. Any number of clients may
    * race to do so. Where an empty filter would be wrong, as after Redis has lost everything, use
-   * {@link #open}.
+   * {@link #open}. A filter that has been rebuilt or replaced since is opened too, if its capacity
+   * and its rate are at least as good as those asked for.
    *
    * @throws IllegalArgumentException as {@link io.bloomkit.Shape#of} does, or naming the figure in
    *     which an existing filter differs
@@ -110,8 +133,8 @@ public final class RedisFilters implements AutoCloseable {
   /** As {@link #create(String, Funnel, long, double)}, with a seed other than the default, 0. */
   public <T> SharedBloomFilter<T> create(
       String name, Funnel<? super T> funnel, long expectedKeys, double fpp, long seed) {
-    Header header = header(Variant.STANDARD, funnel, expectedKeys, fpp, seed);
-    return new SharedFilter.Standard<>(funnel, createHandle(name, header));
+    Header header = Generation.header(Variant.STANDARD, funnel.id(), expectedKeys, fpp, seed);
+    return new SharedFilter.Standard<>(funnel, createStored(name, header));
   }
 
   /** As {@link #create(String, Funnel, long, double)}, for a counting filter. */
@@ -123,8 +146,8 @@ public final class RedisFilters implements AutoCloseable {
   /** As {@link #create(String, Funnel, long, double, long)}, for a counting filter. */
   public <T> SharedCountingFilter<T> createCounting(
       String name, Funnel<? super T> funnel, long expectedKeys, double fpp, long seed) {
-    Header header = header(Variant.COUNTING, funnel, expectedKeys, fpp, seed);
-    return new SharedFilter.Counting<>(funnel, createHandle(name, header));
+    Header header = Generation.header(Variant.COUNTING, funnel.id(), expectedKeys, fpp, seed);
+    return new SharedFilter.Counting<>(funnel, createStored(name, header));
   }
 
   /**
@@ -133,46 +156,46 @@ public final class RedisFilters implements AutoCloseable {
    * @throws FilterLostException if there is none
    */
   public <T> SharedBloomFilter<T> open(String name, Funnel<? super T> funnel) {
-    return new SharedFilter.Standard<>(funnel, openHandle(name, Variant.STANDARD, funnel));
+    return new SharedFilter.Standard<>(funnel, openStored(name, Variant.STANDARD, funnel));
   }
 
   /** As {@link #open}, for a counting filter. */
   public <T> SharedCountingFilter<T> openCounting(String name, Funnel<? super T> funnel) {
-    return new SharedFilter.Counting<>(funnel, openHandle(name, Variant.COUNTING, funnel));
+    return new SharedFilter.Counting<>(funnel, openStored(name, Variant.COUNTING, funnel));
   }
 
   /**
    * Uploads a standard or a counting filter, from the heap or a mapped file, in place of whatever
    * the name holds. It may have another size, rate and seed. Open filters follow by themselves.
    *
-   * <p>The switch is one instant, shortly before this returns. Every call on any client takes
-   * effect either before it, on the old contents, or after it, on the new. So <b>a key that is put
-   * before this returns is kept only if {@code contents} has it</b>: put such keys again. If this
-   * throws, the name holds either the old contents or the new, whole.
+   * <p>Keys that are put during this call are kept. <b>One that was put before it is kept only if
+   * {@code contents} has it</b>, so to fill a filter from its source while writers go on, use
+   * {@link SharedBloomFilter#rebuild}. If this throws, the name holds either the old contents or
+   * the new, whole.
    *
    * @throws IllegalArgumentException if the filter is scalable, a snapshot, in the classic layout,
    *     or made with another funnel
-   * @throws IllegalStateException if the name is being created or replaced by another call
+   * @throws IllegalStateException if the name is being created, rebuilt or replaced by another call
    */
   public <T> void replace(String name, Funnel<? super T> funnel, BloomView<T> contents) {
-    Upload.run(
+    Upload.copy(
         contents,
         new FilterName(name),
         funnel.id(),
-        header -> builds.begin(catalog(name, header.variant(), funnel.id()), header));
+        header -> Build.begin(catalog(name, header.variant(), funnel.id()), header));
   }
 
   /**
    * Has a standard or a counting filter answer again, on every client, after a restart, a failover
    * or resharding made it throw {@link FilterLostException}. Call it only when you know that no
    * write was lost, as right after a clean shutdown: <b>a key that was lost answers "no" from then
-   * on</b>. Otherwise use {@link #replace}.
+   * on</b>. Otherwise rebuild or replace it.
    *
    * @throws FilterLostException if the filter or one of its shards is gone altogether
    * @throws IllegalArgumentException if the name stands for a guard, which needs a rebuild
    */
   public void acceptContents(String name) {
-    new Catalog(transport, new FilterName(name), null).acceptContents();
+    new Catalog(client, name, null).acceptContents();
   }
 
   /**
@@ -180,7 +203,7 @@ public final class RedisFilters implements AutoCloseable {
    * throw {@link FilterLostException} from then on, and guards pass look-ups through.
    */
   public boolean drop(String name) {
-    return new Catalog(transport, new FilterName(name), null).drop();
+    return new Catalog(client, name, null).drop();
   }
 
   /**
@@ -188,64 +211,63 @@ public final class RedisFilters implements AutoCloseable {
    * CacheGuard#rebuild} on any server arms them all. Where Redis has lost the filter, restarted or
    * failed over, look-ups pass through and {@link CacheGuard#needsRebuild} is true.
    *
-   * <p>While Redis is unreachable, look-ups and inserts throw before they call the store, and
-   * deletes go ahead. Once the store has been called, the caller gets its outcome whatever happens
-   * to Redis.
+   * <p>While Redis is unreachable, a guard can be created, look-ups pass through, and deletes go
+   * ahead. Inserts throw before they call the store, and their keys are counted when Redis is back.
+   * Once the store has been called, the caller gets its outcome whatever happens to Redis.
    *
-   * @param expectedKeys the capacity until a rebuild chooses another
+   * @param expectedKeys the least capacity
    * @throws IllegalArgumentException as {@link CacheGuard#create} does
    */
   public <K> CacheGuard<K> cacheGuard(
       String name, Funnel<? super K> funnel, long expectedKeys, double fpp) {
-    Catalog catalog = new Catalog(transport, new FilterName(name), FilterType.guard(funnel.id()));
-    return CacheGuard.over(
-        funnel,
-        new SharedMirror(
-            catalog,
-            builds,
-            new InsertRegister(catalog, chores, timing),
-            timing.grace(),
-            expectedKeys,
-            keys -> header(Variant.COUNTING, funnel, keys, fpp, Header.DEFAULT_SEED)));
+    LongFunction<Header> headers =
+        keys -> Generation.header(Variant.COUNTING, funnel.id(), keys, fpp, Header.DEFAULT_SEED);
+    // Refuses bad figures now, not at the first rebuild.
+    long capacity = headers.apply(expectedKeys).expectedKeys();
+    Catalog catalog = new Catalog(client, name, FilterType.guard(funnel.id()));
+    CacheGuard<K> guard = CacheGuard.over(funnel, capacity, new SharedMirror(catalog, headers));
+    guards.add(guard);
+    return guard;
   }
 
-  /** Closes the connections, after which its filters and guards are unusable. Redis keeps them. */
+  /** Stops its guards and closes the connections. Redis keeps the filters. */
   @Override
   public void close() {
-    chores.shutdownNow();
-    transport.close();
-  }
-
-  private static Header header(
-      Variant variant, Funnel<?> funnel, long keys, double fpp, long seed) {
-    return new Header(
-        variant, funnel.id(), seed, keys, fpp, Sizing.paired(Header.cells(variant), keys, fpp));
+    List.of(guards.toArray(new CacheGuard<?>[0])).forEach(CacheGuard::close);
+    client.chores().shutdownNow();
+    client.transport().close();
   }
 
   private Catalog catalog(String name, Variant variant, String funnelId) {
-    return new Catalog(transport, new FilterName(name), FilterType.of(variant, funnelId));
+    return new Catalog(client, name, FilterType.of(variant, funnelId));
   }
 
-  private Handle createHandle(String name, Header header) {
+  private OpenFilter createStored(String name, Header header) {
     Catalog catalog = catalog(name, header.variant(), header.funnelId());
-    Generation serving = builds.createIfAbsent(catalog, header);
+    Generation serving = Build.createIfAbsent(catalog, header);
+    Header found = serving.header();
+    boolean enlarged =
+        serving.filled()
+            && found.seed() == header.seed()
+            && found.expectedKeys() >= header.expectedKeys()
+            && found.fpp() <= header.fpp();
     // The stored layout stands, so that a later release may size the same request differently.
     String difference =
-        serving.header().difference(header.with(header.variant(), serving.header().parts()));
+        enlarged ? null : found.difference(header.with(header.variant(), found.parts()));
     if (difference != null) {
       throw new IllegalArgumentException(
           "%s exists, and is not the one asked for. Their %s. Use open to take it as it is."
               .formatted(catalog.name(), difference));
     }
-    return new Handle(catalog, serving);
+    return new OpenFilter(catalog, serving, toleratesLostWrites);
   }
 
-  private Handle openHandle(String name, Variant variant, Funnel<?> funnel) {
+  private OpenFilter openStored(String name, Variant variant, Funnel<?> funnel) {
     Catalog catalog = catalog(name, variant, funnel.id());
     Generation serving = catalog.read().serving();
     if (serving == null) {
       throw Losses.missing(catalog.name());
     }
-    return new Handle(catalog, serving);
+    return new OpenFilter(catalog, serving, toleratesLostWrites);
   }
 }

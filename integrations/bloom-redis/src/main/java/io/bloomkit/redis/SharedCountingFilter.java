@@ -1,5 +1,6 @@
 package io.bloomkit.redis;
 
+import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.counting.RemovableFilter;
 
@@ -16,6 +17,12 @@ import io.bloomkit.counting.RemovableFilter;
  */
 public sealed interface SharedCountingFilter<T> extends RemovableFilter<T>
     permits SharedFilter.Counting {
+  /**
+   * As {@link SharedBloomFilter#rebuild}. A key that is removed during the call may remain as a
+   * false positive.
+   */
+  <E extends Exception> void rebuild(long expectedKeys, CacheGuard.Scan<T, E> scan) throws E;
+
   /**
    * Returns a copy on the heap that holds every put that finished before this call began and was
    * not removed meanwhile.

@@ -6,32 +6,33 @@ import static io.bloomkit.redis.internal.store.KeyBatch.Operation.REMOVE;
 
 import io.bloomkit.Funnel;
 import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.internal.AbstractFilter;
 import io.bloomkit.internal.table.Batch;
-import io.bloomkit.redis.internal.store.Handle;
 import io.bloomkit.redis.internal.store.KeyBatch;
+import io.bloomkit.redis.internal.store.OpenFilter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
 
 /** Binds a funnel to a filter in Redis. */
 abstract class SharedFilter<T> extends AbstractFilter<T> {
-  final Handle handle;
+  final OpenFilter stored;
 
-  private SharedFilter(Funnel<? super T> funnel, Handle handle) {
+  private SharedFilter(Funnel<? super T> funnel, OpenFilter stored) {
     super(funnel);
-    this.handle = handle;
+    this.stored = stored;
   }
 
   @Override
   public boolean mightContainHash(long hash) {
-    return handle.run(KeyBatch.of(LOOK_UP, hash)) == 1;
+    return stored.apply(KeyBatch.of(LOOK_UP, hash)).tally() == 1;
   }
 
   @Override
   public boolean putHash(long hash) {
-    return handle.run(KeyBatch.of(PUT, hash)) == 1;
+    return stored.apply(KeyBatch.of(PUT, hash)).tally() == 1;
   }
 
   /** The usual batches suit a processor's cache, and are too short to hide a round trip. */
@@ -42,75 +43,69 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
 
   @Override
   protected int findAll(Batch batch, int count) {
-    KeyBatch keys = new KeyBatch(LOOK_UP, batch.hashes, count);
-    handle.run(keys);
-    return keys.listFound(batch.found);
-  }
-
-  @Override
-  protected int putBatch(Batch batch, int count) {
-    return handle.run(new KeyBatch(PUT, batch.hashes, count));
+    return stored.apply(new KeyBatch(LOOK_UP, batch.hashes, count)).listTrue(batch.found);
   }
 
   @Override
   protected int putAndFindNew(Batch batch, int count) {
-    int fresh = 0;
-    for (int i = 0; i < count; i++) {
-      batch.found[fresh] = i;
-      fresh += putHash(batch.hashes[i]) ? 1 : 0;
-    }
-    return fresh;
+    return stored.apply(new KeyBatch(PUT, batch.hashes, count)).listTrue(batch.found);
+  }
+
+  public <E extends Exception> void rebuild(long expectedKeys, CacheGuard.Scan<T, E> scan)
+      throws E {
+    Objects.requireNonNull(scan, "scan");
+    stored.<E>rebuild(expectedKeys, hashes -> scan.forEachKey(key -> hashes.accept(hashOf(key))));
   }
 
   @Override
   public double expectedFpp() {
-    return handle.fill().rate();
+    return stored.fill().rate();
   }
 
   @Override
   public long approximateElementCount() {
-    return handle.fill().keys();
+    return stored.fill().keys();
   }
 
   @Override
   public boolean isOverCapacity() {
-    return handle.isOverCapacity();
+    return stored.isOverCapacity();
   }
 
   @Override
   public long sizeInBytes() {
-    return handle.header().bodyBytes();
+    return stored.header().bodyBytes();
   }
 
   @Override
   public long serializedSize() {
-    return handle.header().fileBytes();
+    return stored.header().fileBytes();
   }
 
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    handle.writeTo(Objects.requireNonNull(out, "out"));
+    stored.writeTo(Objects.requireNonNull(out, "out"));
   }
 
   @Override
   public String toString() {
-    return handle.toString();
+    return stored.toString();
   }
 
   static final class Standard<T> extends SharedFilter<T> implements SharedBloomFilter<T> {
-    Standard(Funnel<? super T> funnel, Handle handle) {
-      super(funnel, handle);
+    Standard(Funnel<? super T> funnel, OpenFilter stored) {
+      super(funnel, stored);
     }
 
     @Override
     public StandardBloomFilter<T> download() {
-      return handle.download(in -> StandardBloomFilter.readFrom(in, funnel));
+      return stored.download(in -> StandardBloomFilter.readFrom(in, funnel));
     }
   }
 
   static final class Counting<T> extends SharedFilter<T> implements SharedCountingFilter<T> {
-    Counting(Funnel<? super T> funnel, Handle handle) {
-      super(funnel, handle);
+    Counting(Funnel<? super T> funnel, OpenFilter stored) {
+      super(funnel, stored);
     }
 
     @Override
@@ -125,7 +120,7 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
 
     @Override
     public boolean removeHash(long hash) {
-      return handle.run(KeyBatch.of(REMOVE, hash)) == 1;
+      return stored.apply(KeyBatch.of(REMOVE, hash)).tally() == 1;
     }
 
     @Override
@@ -139,12 +134,12 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
     }
 
     private int removeBatch(Batch batch, int count) {
-      return handle.run(new KeyBatch(REMOVE, batch.hashes, count));
+      return stored.apply(new KeyBatch(REMOVE, batch.hashes, count)).tally();
     }
 
     @Override
     public CountingBloomFilter<T> download() {
-      return handle.download(in -> CountingBloomFilter.readFrom(in, funnel));
+      return stored.download(in -> CountingBloomFilter.readFrom(in, funnel));
     }
   }
 }

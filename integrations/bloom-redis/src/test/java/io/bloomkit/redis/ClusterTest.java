@@ -15,7 +15,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
-import io.bloomkit.redis.internal.wire.Connections;
+import io.bloomkit.redis.internal.wire.Providers;
 import io.bloomkit.testing.BloomFilterContract;
 import io.bloomkit.testing.Stored;
 import java.io.IOException;
@@ -71,7 +71,7 @@ class ClusterTest {
 
   private static RedisFilters connect(Server seed) {
     return new RedisFilters(
-        Connections.toCluster(List.of(seed.uri()), Server.PATIENCE), ServerFixture.QUICK);
+        Providers.toCluster(List.of(seed.uri()), Server.PATIENCE), Server.QUICK);
   }
 
   @AfterEach
@@ -148,13 +148,9 @@ class ClusterTest {
     return nodes.stream().filter(node -> !node.keys(key).isEmpty()).findAny().orElseThrow();
   }
 
-  /** Also spends the connections that the crash has broken. */
-  private void crash(Server node, RedisFilters... clients) throws Exception {
+  private void crash(Server node) throws Exception {
     node.crash();
     Server.await("the node", () -> node.admin(Jedis::clusterInfo).contains("state:ok"));
-    for (RedisFilters client : clients) {
-      assertError(SharedFilterException.class, "did not answer", () -> client.drop("none"));
-    }
   }
 
   @Test
@@ -163,7 +159,7 @@ class ClusterTest {
     Server node = nodes.get((nodes.indexOf(holderOf("*:catalog")) + 1) % 3);
     node.admin(Jedis::save);
     fill(filter, KEYS);
-    crash(node, redis);
+    crash(node);
     int lost = FailureTest.countLost(filter, 200);
     assertTrue(lost > 0 && lost < 200, lost + " lost");
     try (RedisFilters late = connect(node)) {
@@ -188,7 +184,7 @@ class ClusterTest {
     // The entries go back to the first generations, while most shards of the second live on.
     for (Server node :
         Stream.of("f", "g").map(name -> holderOf("*{" + name + "}*")).distinct().toList()) {
-      crash(node, redis, other);
+      crash(node);
     }
     assertTrue(FailureTest.countLost(filter, 200) > 0);
     long row = 0;
@@ -218,7 +214,7 @@ class ClusterTest {
   }
 
   @Test
-  void guardsShardThatMissedAnInsertStaysLostWhenItMovesBack() {
+  void guardsShardThatMovesAwayAndBackHasTheInsertsOfThatTime() {
     CacheGuard<Long> guard = redis.cacheGuard("m", longFunnel(), 100, 1e-9);
     CacheGuard<Long> reader = other.cacheGuard("m", longFunnel(), 100, 1e-9);
     guard.rebuild(keys -> {});

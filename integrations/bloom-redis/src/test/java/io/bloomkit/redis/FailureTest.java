@@ -10,9 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.counting.CountingBloomFilter;
-import io.bloomkit.redis.internal.wire.Call;
-import io.bloomkit.redis.internal.wire.Connections;
-import io.bloomkit.redis.internal.wire.Transport;
+import io.bloomkit.redis.internal.wire.Providers;
 import io.bloomkit.testing.Stored;
 import java.time.Duration;
 import java.util.List;
@@ -150,26 +148,10 @@ class FailureTest extends ServerFixture {
   }
 
   @Test
-  void frozenServerEndsReadsAndLongWrites() throws Exception {
-    Duration timeout = Duration.ofSeconds(1);
-    try (RedisFilters reader = RedisFilters.connect(server.uri(), timeout);
-        Transport writer = new Transport(Connections.toServer(server.uri(), timeout))) {
-      BloomFilter<Long> filter = reader.create("f", longFunnel(), KEYS, 0.01);
-      byte[] key = {'k'};
-      writer.run(Call.of(Protocol.Command.STRLEN, key));
-      server.freeze();
-      assertError(SharedFilterException.class, "did not answer", () -> filter.mightContain(1L));
-      // More than any socket buffers, so that the write itself blocks.
-      List<Call> bulk = List.of(Call.of(Protocol.Command.SET, key).add(new byte[64 << 20]));
-      assertError(SharedFilterException.class, "did not answer", () -> writer.runBulky(bulk));
-    }
-  }
-
-  @Test
   void updateWhoseReplyIsLostIsAppliedOnce() {
     CountingBloomFilter<Long> local = CountingBloomFilter.create(longFunnel(), 100, 0.01);
     SharedCountingFilter<Long> watched = redis.createCounting("f", longFunnel(), 100, 0.01);
-    ConnectionProvider connections = Connections.toServer(server.uri(), Duration.ofSeconds(1));
+    ConnectionProvider connections = Providers.toServer(server.uri(), Duration.ofSeconds(1));
     try (RedisFilters deaf = RedisFilters.over(connections)) {
       SharedCountingFilter<Long> filter = deaf.openCounting("f", longFunnel());
       List.of(local, watched).forEach(each -> each.putEach(List.of(1L, 1L)));

@@ -14,7 +14,7 @@ import io.bloomkit.Funnels;
 import io.bloomkit.Shape;
 import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.counting.CountingBloomFilter;
-import io.bloomkit.redis.internal.store.Timing;
+import io.bloomkit.redis.internal.wire.Timing;
 import io.bloomkit.testing.Stored;
 import io.bloomkit.testing.Threads;
 import java.io.IOException;
@@ -33,11 +33,7 @@ import redis.clients.jedis.Jedis;
 class ReplaceTest extends ServerFixture {
   private static final int KEYS = 300;
   private static final Timing SHORT_LEASE =
-      new Timing(
-          Duration.ofSeconds(2),
-          Timing.DEFAULT.doubt(),
-          Timing.DEFAULT.beat(),
-          Timing.DEFAULT.timeout());
+      new Timing(Server.PATIENCE, Duration.ofSeconds(2), Duration.ofMillis(25), Duration.ZERO);
 
   private static StandardBloomFilter<Long> local(long capacity) {
     return fill(StandardBloomFilter.create(longFunnel(), capacity, 0.01), KEYS);
@@ -125,7 +121,9 @@ class ReplaceTest extends ServerFixture {
               () -> redis.replace("f", longFunnel(), local(KEYS)));
         };
     other.replace("f", longFunnel(), pausing(local(SHARDED), meanwhile));
-    assertArrayEquals(Stored.bytes(local(SHARDED)), Stored.bytes(filter));
+    StandardBloomFilter<Long> expected = local(SHARDED);
+    expected.put(-1L);
+    assertArrayEquals(Stored.bytes(expected), Stored.bytes(filter));
   }
 
   @Test
@@ -140,7 +138,7 @@ class ReplaceTest extends ServerFixture {
         UncheckedIOException.class,
         () -> other.replace("f", longFunnel(), pausing(local(SHARDED), unreadable)));
     for (int shard : new int[] {0, 4}) {
-      Executable evict = () -> server.delete(server.keys("*{f:" + shard + "}:[^l]*").get(0));
+      Executable evict = () -> server.delete(server.keys("*{f:" + shard + "}:[^lj]*").get(0));
       assertError(
           FilterLostException.class,
           "did not get its new contents",

@@ -3,7 +3,6 @@ package io.bloomkit.redis;
 import static io.bloomkit.Funnels.longFunnel;
 import static io.bloomkit.redis.FailureTest.assertEveryCallThrows;
 import static io.bloomkit.redis.SharedGuardTest.passes;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,10 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
-import io.bloomkit.redis.internal.store.Timing;
-import io.bloomkit.testing.Threads;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
@@ -22,11 +18,6 @@ import redis.clients.jedis.providers.ManagedConnectionProvider;
 
 class RestartTest extends ServerFixture {
   private static final int KEYS = 500;
-
-  @Override
-  Timing timing() {
-    return QUICK;
-  }
 
   private SharedCountingFilter<Long> create() {
     return redis.createCounting("f", longFunnel(), SHARDED, 0.01);
@@ -36,19 +27,6 @@ class RestartTest extends ServerFixture {
     return client.cacheGuard("g", longFunnel(), 100, 1e-9);
   }
 
-  /** Also spends the connection that the crash has broken. */
-  private void crash(String... options) throws Exception {
-    server.crash(options);
-    assertError(SharedFilterException.class, "did not answer", () -> redis.drop("none"));
-  }
-
-  private void startAppendOnlyFile() throws Exception {
-    server.admin(jedis -> jedis.configSet("appendonly", "yes"));
-    Server.await(
-        "the append-only file",
-        () -> server.admin(jedis -> jedis.info()).contains("aof_rewrite_in_progress:0"));
-  }
-
   @Test
   void snapshotIsAnErrorForOldAndNewClientsUntilAReplacement() throws Exception {
     SharedCountingFilter<Long> filter = create();
@@ -56,8 +34,8 @@ class RestartTest extends ServerFixture {
     server.admin(Jedis::save);
     fill(filter, KEYS);
     fill(standard, KEYS);
-    crash();
-    assertError(FilterLostException.class, "from a snapshot", () -> standard.mightContain(1L));
+    server.crash();
+    assertError(FilterLostException.class, "may lack recent keys", () -> standard.mightContain(1L));
     assertThrows(FilterLostException.class, () -> standard.put(1L));
     assertEveryCallThrows(FilterLostException.class, filter);
     assertEveryCallThrows(FilterLostException.class, other.openCounting("f", longFunnel()));
@@ -69,13 +47,14 @@ class RestartTest extends ServerFixture {
   void acceptedContentsServeUntilTheNextRestart() throws Exception {
     SharedCountingFilter<Long> filter = fill(create(), KEYS);
     server.admin(Jedis::save);
-    crash();
-    assertError(FilterLostException.class, "acceptContents", () -> filter.put(-1L));
+    server.crash();
+    assertError(FilterLostException.class, "acceptContents", () -> filter.mightContain(1L));
+    assertThrows(FilterLostException.class, () -> filter.put(-1L));
     other.acceptContents("f");
     assertTrue(filter.put(-1L) && filter.remove(-1L));
     assertHolds(filter, KEYS);
     server.admin(Jedis::save);
-    crash();
+    server.crash();
     assertEveryCallThrows(FilterLostException.class, filter);
   }
 
@@ -90,54 +69,30 @@ class RestartTest extends ServerFixture {
   }
 
   @Test
-  void appendOnlyFileCarriesAFilterOverButNoGuard() throws Exception {
-    server.crash("--appendonly", "yes");
+  void appendOnlyFileVouchesForNothing() throws Exception {
+    server.crash("--appendonly", "yes", "--appendfsync", "always");
     SharedCountingFilter<Long> filter = fill(create(), KEYS);
-    CacheGuard<Long> guard = guard(redis);
+    server.crash();
+    assertEveryCallThrows(FilterLostException.class, filter);
+  }
+
+  @Test
+  void clientThatToleratesLostWritesGoesOnWithFiltersButNotWithGuards() throws Exception {
+    RedisFilters tolerant = other.toleratingLostWrites();
+    SharedCountingFilter<Long> strict = fill(create(), KEYS);
+    SharedCountingFilter<Long> filter = tolerant.openCounting("f", longFunnel());
+    CacheGuard<Long> guard = guard(tolerant);
     guard.rebuild(keys -> {});
-    crash();
-    assertTrue(filter.put(-1L));
-    assertHolds(filter, KEYS);
-    assertTrue(passes(guard, 1) && guard.needsRebuild());
-  }
-
-  @Test
-  void appendOnlyFileVouchesOnlyForWhatComesAfterIt() throws Exception {
-    SharedCountingFilter<Long> filter = fill(create(), KEYS);
     server.admin(Jedis::save);
-    crash();
-    assertEveryCallThrows(FilterLostException.class, filter);
-    startAppendOnlyFile();
-    assertEveryCallThrows(FilterLostException.class, other.openCounting("f", longFunnel()));
-    redis.acceptContents("f");
-    crash("--appendonly", "yes");
+    filter.put(-1L);
+    server.crash();
     assertHolds(filter, KEYS);
-    crash("--appendonly", "no");
+    assertHolds(filter.download(), KEYS);
+    assertTrue(filter.put(-1L) && filter.remove(-1L));
+    assertEveryCallThrows(FilterLostException.class, strict);
+    assertTrue(passes(guard, 1) && guard.needsRebuild());
+    server.admin(Jedis::flushAll);
     assertEveryCallThrows(FilterLostException.class, filter);
-  }
-
-  @Test
-  void connectionOpenedWhileTheAppendOnlyFileLoadsCarriesOn() throws Exception {
-    SharedCountingFilter<Long> filter = fill(create(), KEYS);
-    startAppendOnlyFile();
-    redis.acceptContents("f");
-    server.kill();
-    String slowly =
-        "--appendonly yes --key-load-delay 30000 --loading-process-events-interval-bytes 1024";
-    AtomicBoolean loaded = new AtomicBoolean();
-    Threads.race(
-        2,
-        thread -> {
-          if (thread == 0) {
-            try {
-              server.crash(slowly.split(" ", -1));
-            } finally {
-              loaded.set(true);
-            }
-          }
-          Server.await("the restart", () -> FailureTest.countLost(filter, 1) == 0 || loaded.get());
-        });
-    assertHolds(filter, KEYS);
   }
 
   @Test
@@ -146,7 +101,7 @@ class RestartTest extends ServerFixture {
     guard.rebuild(keys -> {});
     server.admin(Jedis::save);
     guard.insert(1L, () -> true);
-    crash();
+    server.crash();
     assertTrue(passes(guard, 1) && guard.needsRebuild());
     CacheGuard<Long> late = guard(other);
     assertTrue(passes(late, 1) && late.needsRebuild());
@@ -160,30 +115,15 @@ class RestartTest extends ServerFixture {
     CacheGuard<Long> guard = guard(redis);
     guard.rebuild(keys -> {});
     server.admin(Jedis::save);
-    // With the long doubt, no prolonging comes soon enough to find the insert gone.
-    try (RedisFilters writer = server.connect(Timing.DEFAULT)) {
-      guard(writer)
-          .insert(
-              1L,
-              () -> {
-                crash();
-                guard.rebuild(keys -> {});
-                Server.await("the insert to register again", () -> passes(guard, 1));
-                return true;
-              });
-    }
-  }
-
-  @Test
-  void promotedReplicaIsAnError() throws Exception {
-    fill(create(), KEYS);
-    server.admin(jedis -> jedis.configSet("repl-diskless-sync-delay", "0"));
-    try (Server replica = new Server("--replicaof", Server.HOST, "" + server.port);
-        RedisFilters promoted = replica.connect()) {
-      Server.await("the replica", () -> replica.admin(Jedis::info).contains("link_status:up"));
-      replica.admin(Jedis::replicaofNoOne);
-      assertEveryCallThrows(FilterLostException.class, promoted.openCounting("f", longFunnel()));
-    }
+    guard(other)
+        .insert(
+            1L,
+            () -> {
+              server.crash();
+              guard.rebuild(keys -> {});
+              Server.await("the insert to register again", () -> passes(guard, 1));
+              return true;
+            });
   }
 
   @Test
@@ -198,22 +138,6 @@ class RestartTest extends ServerFixture {
       server.crash();
       assertThrows(FilterLostException.class, () -> filter.mightContain(1L));
     }
-  }
-
-  @Test
-  void singleCallIsOneCommandFromTheClient() {
-    BloomFilter<Long> filter = fill(create(), KEYS);
-    server.admin(Jedis::configResetStat);
-    assertTrue(filter.put(-1L) && filter.mightContain(-1L));
-    List<String> sent =
-        server
-            .admin(jedis -> jedis.info("commandstats"))
-            .lines()
-            .filter(line -> line.matches("cmdstat_(info|evalsha|bitfield_ro):.*"))
-            .map(line -> line.substring(0, line.indexOf(',')))
-            .sorted()
-            .toList();
-    assertEquals(List.of("cmdstat_bitfield_ro:calls=1", "cmdstat_evalsha:calls=1"), sent);
   }
 
   @Test

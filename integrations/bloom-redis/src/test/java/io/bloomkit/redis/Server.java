@@ -3,8 +3,8 @@ package io.bloomkit.redis;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.bloomkit.redis.internal.store.Timing;
-import io.bloomkit.redis.internal.wire.Connections;
+import io.bloomkit.redis.internal.wire.Providers;
+import io.bloomkit.redis.internal.wire.Timing;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -32,6 +32,10 @@ final class Server implements AutoCloseable {
 
   static final Duration PATIENCE = Duration.ofSeconds(30);
 
+  /** A timeout too long for a busy machine to reach, and short waits otherwise. */
+  static final Timing QUICK =
+      new Timing(PATIENCE, Timing.DEFAULT.lease(), Duration.ofMillis(25), Duration.ofMillis(100));
+
   final int port = freePort();
   private final Path folder = Files.createTempDirectory("bloomkit-redis");
   private final List<String> command = new ArrayList<>();
@@ -40,6 +44,7 @@ final class Server implements AutoCloseable {
   Server(String... options) throws Exception {
     command.add(System.getProperty("redis.server", "redis-server"));
     command.addAll(List.of("--bind", HOST, "--port", Integer.toString(port), "--save", ""));
+    command.addAll(List.of("--repl-diskless-sync-delay", "0"));
     command.addAll(List.of(options));
     start();
   }
@@ -84,13 +89,12 @@ final class Server implements AutoCloseable {
     return new HostAndPort(HOST, port);
   }
 
-  /** A client whose timeout is too long for a busy machine to reach. */
   RedisFilters connect() {
-    return RedisFilters.connect(uri(), PATIENCE);
+    return connect(QUICK);
   }
 
   RedisFilters connect(Timing timing) {
-    return new RedisFilters(Connections.toServer(uri(), PATIENCE), timing);
+    return new RedisFilters(() -> Providers.toServer(uri(), PATIENCE), timing);
   }
 
   /** A client that shows its connection to {@code hook} before each round trip. */
@@ -98,14 +102,15 @@ final class Server implements AutoCloseable {
     JedisClientConfig config =
         DefaultJedisClientConfig.builder().timeoutMillis((int) timeout.toMillis()).build();
     return new RedisFilters(
-        new PooledConnectionProvider(address(), config) {
-          @Override
-          public Connection getConnection() {
-            Connection connection = super.getConnection();
-            hook.accept(connection);
-            return connection;
-          }
-        },
+        () ->
+            new PooledConnectionProvider(address(), config) {
+              @Override
+              public Connection getConnection() {
+                Connection connection = super.getConnection();
+                hook.accept(connection);
+                return connection;
+              }
+            },
         timing);
   }
 

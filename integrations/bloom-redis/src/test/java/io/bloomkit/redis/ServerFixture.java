@@ -6,11 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.BloomFilter;
 import io.bloomkit.BloomQuery;
-import io.bloomkit.redis.internal.store.Timing;
 import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.Rates;
 import java.io.IOException;
-import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -24,24 +22,15 @@ abstract class ServerFixture {
   /** A capacity at which a filter of 1% has several shards. */
   static final int SHARDED = 2_000_000;
 
-  /** Keeps short the doubt, and the wait of a guard's first rebuild. */
-  static final Timing QUICK =
-      new Timing(
-          Timing.DEFAULT.lease(), Duration.ofSeconds(2), Duration.ofMillis(25), Duration.ZERO);
-
   Server server;
   RedisFilters redis;
   RedisFilters other;
 
-  Timing timing() {
-    return Timing.DEFAULT;
-  }
-
   @BeforeEach
   void start() throws Exception {
     server = new Server();
-    redis = server.connect(timing());
-    other = server.connect(timing());
+    redis = server.connect();
+    other = server.connect();
   }
 
   @AfterEach

@@ -182,8 +182,9 @@ class SharedFilterTest extends ServerFixture {
   }
 
   @Test
-  void singleCallIsOneCommand() {
+  void singleCallIsOneCommandBesideTheCheckOfTheTerm() {
     SharedCountingFilter<Long> filter = redis.createCounting("f", longFunnel(), SHARDED, 1e-6);
+    filter.put(2L);
     server.admin(Jedis::configResetStat);
     assertFalse(filter.mightContain(1L));
     assertTrue(stats().contains("cmdstat_bitfield_ro:calls=1,") && !stats().contains("eval"));

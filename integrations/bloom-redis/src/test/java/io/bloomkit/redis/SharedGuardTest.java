@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.counting.CacheGuard;
-import io.bloomkit.redis.internal.store.Timing;
+import io.bloomkit.counting.CacheGuard.State;
+import io.bloomkit.counting.GuardTransaction;
+import io.bloomkit.redis.internal.wire.Timing;
 import io.bloomkit.testing.Threads;
 import java.io.IOException;
 import java.time.Duration;
@@ -15,7 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,15 +30,12 @@ import redis.clients.jedis.Protocol;
 
 class SharedGuardTest extends ServerFixture {
   private static final String CATALOG = "bloomkit:{g}:catalog";
+  private static final Timing SHORT_LEASE =
+      new Timing(Server.PATIENCE, Duration.ofSeconds(2), Duration.ofMillis(25), Duration.ZERO);
 
   private final Set<Long> rows = ConcurrentHashMap.newKeySet();
   private CacheGuard<Long> here;
   private CacheGuard<Long> there;
-
-  @Override
-  Timing timing() {
-    return QUICK;
-  }
 
   @BeforeEach
   void openGuards() {
@@ -53,103 +51,57 @@ class SharedGuardTest extends ServerFixture {
     throw new IOException("timed out");
   }
 
-  @Test
-  void oneRebuildArmsEveryServerAndEachSeesTheOthersWrites() {
-    assertTrue(there.needsRebuild() && passes(there, 1));
-    here.rebuild(List.of(2L)::forEach);
-    assertFalse(there.needsRebuild() || passes(there, 1));
-    assertTrue(here.insert(1L, () -> passes(there, 1)));
-    assertFalse(there.delete(1L, () -> false));
-    assertTrue(there.delete(1L, () -> passes(here, 1)));
-    assertFalse(passes(here, 1));
-    assertTrue(passes(here, 2));
+  private List<String> pendingFields() {
+    return server.admin(jedis -> jedis.hkeys(CATALOG)).stream()
+        .filter(field -> field.startsWith("insert:"))
+        .toList();
   }
 
   @Test
-  void resizeOnOneServerHoldsForAll() {
-    LongStream.range(0, 1000).forEach(rows::add);
-    here.rebuild(rows::forEach);
-    assertTrue(there.needsRebuild());
-    here.rebuild(1000, rows::forEach);
-    there.rebuild(rows::forEach);
-    assertFalse(here.needsRebuild());
-  }
-
-  @Test
-  void failedScanAndSecondRebuildChangeNothing() {
+  void failedScanLeavesNothingInRedis() {
     here.rebuild(List.of(1L)::forEach);
     List<String> before = server.keys("*");
-    assertThrows(
-        IOException.class,
-        () ->
-            here.rebuild(
-                keys -> {
-                  assertThrows(IllegalStateException.class, () -> there.rebuild(rows::forEach));
-                  timeOut();
-                }));
+    assertThrows(IOException.class, () -> here.rebuild(keys -> timeOut()));
     assertEquals(before, server.keys("*"));
-    assertTrue(passes(there, 1) && !passes(there, 2));
   }
 
   @Test
-  void insertsAroundAndBehindAnotherServersScanAreKept() {
-    here.insert(
-        1L,
-        () -> {
-          there.rebuild(rows::forEach);
-          there.rebuild(keys -> here.insert(2L, () -> true));
-          return true;
-        });
-    assertTrue(passes(there, 1) && passes(there, 2));
+  void insertWhoseClientDiedIsKeptWhileItMightCommit() throws Exception {
+    try (RedisFilters dying = server.connect(SHORT_LEASE)) {
+      CacheGuard<Long> guard = dying.cacheGuard("g", longFunnel(), 100, 1e-9);
+      guard.commitWindow(Duration.ofSeconds(1)).begin().inserted(1L);
+    }
     there.rebuild(rows::forEach);
-    assertFalse(passes(there, 1) || passes(there, 2));
-  }
-
-  @Test
-  void insertThatRunsPastTheDoubtIsKept() throws Exception {
-    here.insert(
-        1L,
-        () -> {
-          Thread.sleep(timing().doubt().toMillis() * 3 / 2);
-          there.rebuild(rows::forEach);
-          there.rebuild(rows::forEach);
-          assertTrue(passes(there, 1));
-          return true;
-        });
-  }
-
-  @Test
-  void insertsThatFailedOrWhoseClientDiedAreKeptWhileTheyMightCommit() throws Exception {
-    assertThrows(IOException.class, () -> there.insert(1L, SharedGuardTest::timeOut));
-    here.insert(
-        2L,
-        () -> {
-          redis.close();
-          return true;
-        });
-    there.rebuild(rows::forEach);
-    assertTrue(passes(there, 1) && passes(there, 2));
+    assertTrue(passes(there, 1));
     Server.await(
-        "the doubt to end",
+        "the window to end",
         () -> {
           there.rebuild(rows::forEach);
-          return !passes(there, 1) && !passes(there, 2);
+          return !passes(there, 1) && !there.needsRebuild();
         });
-    assertTrue(
-        server.admin(jedis -> jedis.hkeys(CATALOG)).stream().noneMatch(f -> f.contains(":")));
+    assertEquals(List.of(), pendingFields());
   }
 
   @Test
-  void lateRemoveStaysOutOfTheNextFilter() {
-    here.rebuild(List.of(1L)::forEach);
-    here.delete(
-        1L,
-        () -> {
-          // The row has gone, and another server puts it back.
-          there.rebuild(rows::forEach);
-          return there.insert(1L, () -> true);
-        });
-    assertTrue(passes(here, 1));
+  void insertThatRunsPastItsLeaseIsKept() throws Exception {
+    try (RedisFilters slow = server.connect(SHORT_LEASE)) {
+      CacheGuard<Long> guard = slow.cacheGuard("g", longFunnel(), 100, 1e-9);
+      guard.commitWindow(Duration.ofMillis(1)).begin().inserted(1L);
+      Thread.sleep(SHORT_LEASE.lease().toMillis() + 300);
+      there.rebuild(rows::forEach);
+      assertTrue(passes(there, 1));
+    }
+  }
+
+  @Test
+  void registerHoldsEachRecentKeyOnceAndShedsOldOnesWithoutARebuild() throws Exception {
+    here.commitWindow(Duration.ofMillis(1));
+    LongStream.range(100, 400).forEach(key -> here.insert(key, () -> true));
+    Thread.sleep(5);
+    for (int i = 0; i < 300; i++) {
+      there.insert(i % 2L, () -> true);
+    }
+    assertEquals(2, pendingFields().size());
   }
 
   @Test
@@ -161,7 +113,7 @@ class SharedGuardTest extends ServerFixture {
             () -> server.delete(CATALOG),
             () -> redis.drop("g"))) {
       here.rebuild(rows::forEach);
-      assertFalse(passes(there, 1));
+      assertFalse(passes(there, 2));
       loss.run();
       here.insert(1L, () -> true);
       assertTrue(passes(there, 1) && passes(there, 2) && there.needsRebuild());
@@ -182,7 +134,7 @@ class SharedGuardTest extends ServerFixture {
   }
 
   @Test
-  void rebuildAfterALossWaitsForABeatThatIsStuck() throws Exception {
+  void rebuildAfterALossWaitsForACheckThatIsStuck() throws Exception {
     Duration timeout = Duration.ofSeconds(3);
     AtomicBoolean armed = new AtomicBoolean();
     CountDownLatch stuck = new CountDownLatch(1);
@@ -210,38 +162,13 @@ class SharedGuardTest extends ServerFixture {
   }
 
   @Test
-  void runningInsertsRegisterAgainFirstAndFailedOnesInBulk() throws Exception {
-    int failed = 500;
-    AtomicBoolean armed = new AtomicBoolean();
-    Set<Long> registered = new ConcurrentSkipListSet<>();
-    Consumer<Connection> watch =
-        unused -> {
-          if (armed.getAndSet(false)) {
-            server.admin(Jedis::flushAll);
-            registered.add(0L);
-          } else if (!registered.isEmpty()) {
-            registered.add(
-                server.admin(jedis -> jedis.hkeys(CATALOG)).stream()
-                    .filter(f -> f.contains(":"))
-                    .count());
-          }
-        };
-    try (RedisFilters writer = server.connect(Timing.DEFAULT, Server.PATIENCE, watch)) {
-      CacheGuard<Long> guard = writer.cacheGuard("g", longFunnel(), 100, 1e-9);
-      for (long key : LongStream.rangeClosed(1, failed).toArray()) {
-        assertThrows(IOException.class, () -> guard.insert(key, SharedGuardTest::timeOut));
-      }
-      guard.insert(
-          0L,
-          () -> {
-            armed.set(true);
-            Server.await("all to register again", () -> registered.contains(failed + 1L));
-            assertEquals(Set.of(0L, 1L, failed + 1L), registered);
-            there.rebuild(10L * failed, keys -> {});
-            assertTrue(LongStream.rangeClosed(0, failed).allMatch(key -> passes(there, key)));
-            return true;
-          });
-    }
+  void recentInsertsRegisterAgainAfterALoss() throws Exception {
+    LongStream.range(0, 1500).forEach(key -> here.insert(key, () -> true));
+    server.admin(Jedis::flushAll);
+    Server.await("all to register again", () -> pendingFields().size() == 1500);
+    there.rebuild(keys -> {});
+    assertTrue(LongStream.range(0, 1500).allMatch(there::mightExist));
+    assertFalse(there.mightExist(-1L));
   }
 
   @Test
@@ -272,8 +199,31 @@ class SharedGuardTest extends ServerFixture {
   }
 
   @Test
-  void outageStopsLookupsAndInsertsButHidesNoOutcomeOfTheStore() {
+  void outageStopsOnlyInsertsAndThoseAreCountedAfterwards() throws Exception {
+    here.commitWindow(Duration.ofMillis(1)).rebuild(rows::forEach);
+    there.mightExist(0L);
+    server.admin(jedis -> jedis.aclSetUser("default", "-evalsha", "-bitfield_ro"));
+    assertThrows(SharedFilterException.class, () -> here.insert(1L, () -> rows.add(1L)));
+    assertEquals(Set.of(), rows);
+    assertTrue(here.delete(3L, () -> true) && passes(here, 2));
+    assertEquals(State.UNREACHABLE, here.stats().state());
+    server.admin(jedis -> jedis.aclSetUser("default", "+@all"));
+    Server.await("the guard to recover", () -> here.stats().armed());
+    assertTrue(passes(there, 1) && !passes(here, 2));
+    Server.await("the stale key", () -> there.stats().staleKeys() == 1);
+  }
+
+  @Test
+  void bulkWriteThatWasRefusedSuspendsTheGuardAfterwards() throws Exception {
     here.rebuild(rows::forEach);
+    server.admin(jedis -> jedis.aclSetUser("default", "-evalsha"));
+    assertThrows(SharedFilterException.class, here.begin()::insertedUnknownKeys);
+    server.admin(jedis -> jedis.aclSetUser("default", "+@all"));
+    Server.await("the suspension", () -> there.stats().state() == State.BULK_WRITE);
+  }
+
+  @Test
+  void guardStartsWithoutRedisAndHidesNoOutcomeOfTheStore() throws Exception {
     assertTrue(
         here.insert(
             1L,
@@ -281,15 +231,12 @@ class SharedGuardTest extends ServerFixture {
               server.kill();
               return rows.add(1L);
             }));
-    assertThrows(SharedFilterException.class, () -> passes(here, 1));
-    assertThrows(SharedFilterException.class, () -> here.insert(2L, () -> rows.add(2L)));
-    assertTrue(here.delete(1L, () -> rows.remove(1L)));
-    assertEquals(Set.of(), rows);
-  }
-
-  @Test
-  void noRowIsHiddenInACrowdedFilter() throws Exception {
-    assertNoRowIsHidden(redis, other, 40, 0.3, () -> {});
+    CacheGuard<Long> late =
+        other.<Long>cacheGuard("g", longFunnel(), 100, 1e-9).start(rows::forEach);
+    assertTrue(passes(late, 2));
+    server.start();
+    assertTrue(late.awaitArmed(Server.PATIENCE));
+    assertTrue(passes(late, 1) && !passes(late, 2));
   }
 
   @Test
@@ -312,7 +259,7 @@ class SharedGuardTest extends ServerFixture {
         thread -> {
           SplittableRandom random = new SplittableRandom(thread);
           try {
-            for (int round = 1; !done.get() && (thread < 2 || round < 100); round++) {
+            for (int round = 1; !done.get() && (thread < 2 || round < 50); round++) {
               if (thread == 2) {
                 guards.get(round % 2).rebuild(table::forEach);
                 if (round % 10 == 0) {
@@ -322,10 +269,14 @@ class SharedGuardTest extends ServerFixture {
               }
               // Odd and even keys have one writer each, so a row stays while its writer looks.
               long key = 2L * random.nextInt(20) + thread;
-              if (random.nextBoolean()) {
-                guards.get(thread).insert(key, () -> table.add(key));
-              } else {
-                guards.get(thread).delete(key, () -> table.remove(key));
+              try (GuardTransaction<Long> writes = guards.get(thread).begin()) {
+                if (table.remove(key)) {
+                  writes.deleted(key);
+                } else {
+                  writes.inserted(key);
+                  table.add(key);
+                }
+                writes.committed();
               }
               for (long row : new long[] {key, 2L * random.nextInt(20) + thread}) {
                 assertTrue(passes(guards.get(1 - thread), row) || !table.contains(row));

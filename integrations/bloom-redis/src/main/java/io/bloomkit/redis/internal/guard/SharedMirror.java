@@ -1,196 +1,191 @@
 package io.bloomkit.redis.internal.guard;
 
-import static io.bloomkit.redis.internal.store.KeyBatch.Operation.LOOK_UP;
-import static io.bloomkit.redis.internal.store.KeyBatch.Operation.PUT;
-import static io.bloomkit.redis.internal.store.KeyBatch.Operation.REMOVE;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.bloomkit.counting.KeyMirror;
+import io.bloomkit.counting.CacheGuard;
+import io.bloomkit.counting.CacheGuard.State;
+import io.bloomkit.counting.internal.KeyMirror;
 import io.bloomkit.internal.format.Header;
-import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.redis.SharedFilterException;
-import io.bloomkit.redis.internal.store.Builds;
 import io.bloomkit.redis.internal.store.Catalog;
-import io.bloomkit.redis.internal.store.Entry;
-import io.bloomkit.redis.internal.store.HashBuffer;
-import io.bloomkit.redis.internal.store.KeyBatch;
-import io.bloomkit.redis.internal.store.Losses;
 import io.bloomkit.redis.internal.store.Shards;
-import io.bloomkit.redis.internal.wire.Timers;
 import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A cache guard's mirror in Redis. Every existing row is counted in the serving generation at least
- * once, and is uncounted at most once. Where a shard is missing, lookups go to the store.
+/*
+ * After any call has failed, look-ups go to the store without asking Redis. A background check ends
+ * that, once Redis answers and has been told of everything that it missed. The same check runs while
+ * this client has pending inserts, to notice a loss.
  */
-public final class SharedMirror implements KeyMirror {
-  private final Catalog catalog;
-  private final Builds builds;
-  private final InsertRegister inserts;
-  private final Duration grace;
-  private final long configuredKeys;
-  private final LongFunction<Header> headers;
-  private volatile @Nullable Shards lastServing;
 
-  public SharedMirror(
-      Catalog catalog,
-      Builds builds,
-      InsertRegister inserts,
-      Duration grace,
-      long configuredKeys,
-      LongFunction<Header> headers) {
-    // Refuses bad figures, and a name that stands for something else, now.
-    Header unused = headers.apply(configuredKeys);
-    this.lastServing = catalog.serving();
+/** A cache guard's storage in Redis, and what it does without Redis. Thread-safe. */
+public final class SharedMirror implements KeyMirror {
+  private static final System.Logger LOG = System.getLogger(CacheGuard.class.getName());
+
+  private final Catalog catalog;
+  private final LongFunction<Header> headers;
+  private final GuardFilters filters;
+  private final InsertRegister register;
+  private final OwnInserts inserts;
+  private final AtomicBoolean checkScheduled = new AtomicBoolean();
+  private final AtomicLong unsentStaleKeys = new AtomicLong();
+  private final AtomicReference<@Nullable State> unsentSuspension = new AtomicReference<>();
+  private final AtomicLong failures = new AtomicLong();
+
+  /** The number of failures before the last check that succeeded began. */
+  private volatile long repairedFailures;
+
+  /** Refuses a name that stands for something else, if Redis is there to say so. */
+  public SharedMirror(Catalog catalog, LongFunction<Header> headers) {
     this.catalog = catalog;
-    this.builds = builds;
-    this.inserts = inserts;
-    this.grace = grace;
-    this.configuredKeys = configuredKeys;
     this.headers = headers;
+    this.filters = new GuardFilters(catalog);
+    this.register = new InsertRegister(catalog, filters);
+    this.inserts = new OwnInserts(register, catalog.client().timing().lease());
+    try {
+      catalog.read();
+    } catch (SharedFilterException e) {
+      noteFailure(e);
+    }
   }
 
   @Override
   public Answer lookUp(long hash) {
-    KeyBatch key = KeyBatch.of(LOOK_UP, hash);
-    Shards shards = lastServing;
-    if (shards == null || !key.runOn(shards)) {
-      shards = serving();
-      if (shards == null || !key.runOn(shards)) {
-        return Answer.NOT_READY;
-      }
-    }
-    return key.tally() == 1 ? Answer.MAYBE : Answer.ABSENT;
-  }
-
-  private @Nullable Shards serving() {
-    Shards serving = catalog.serving();
-    lastServing = serving;
-    return serving;
+    return ifReachable(() -> filters.lookUp(hash), Answer.NOT_READY);
   }
 
   @Override
-  public Write beginInsert(long hash) {
-    return inserts.begin(hash);
-  }
-
-  @Override
-  public Write beginDelete(long hash) {
-    Shards serving;
+  public void beginInsert(long hash, Duration window) {
     try {
-      serving = serving();
-    } catch (SharedFilterException e) {
-      // A delete is safe without Redis: the key stays counted.
-      return deleted -> {};
+      inserts.begin(hash, window);
+    } catch (RuntimeException e) {
+      noteFailure(e);
+      throw e;
     }
-    return deleted -> {
+    scheduleCheck();
+  }
+
+  @Override
+  public void endInserts(long[] hashes, Duration window) {
+    try {
+      if (!inserts.end(hashes, window)) {
+        noteFailure(null);
+      }
+    } catch (RuntimeException e) {
+      noteFailure(e);
+    }
+    scheduleCheck();
+  }
+
+  @Override
+  public long servingId() {
+    Shards serving = catalog.lastSeenServing();
+    return serving == null ? NO_FILTER : serving.generation().id();
+  }
+
+  @Override
+  public Removal uncount(long filterId, long[] hashes) {
+    return ifReachable(() -> filters.uncount(filterId, hashes), Removal.SKIPPED);
+  }
+
+  @Override
+  public void addStale(long keys) {
+    if (!ifReachable(() -> sendStale(keys), false)) {
+      unsentStaleKeys.addAndGet(keys);
+      scheduleCheck();
+    }
+  }
+
+  private boolean sendStale(long keys) {
+    return catalog.send(catalog.operation("add-stale").add(keys)).done();
+  }
+
+  @Override
+  public void suspend(State reason) {
+    if (!ifReachable(() -> filters.suspend(reason).done(), false)) {
+      unsentSuspension.set(reason);
+      noteFailure(null);
+    }
+  }
+
+  @Override
+  public @Nullable Rebuild beginRebuild(long capacity) {
+    return SharedRebuild.begin(catalog, register, headers.apply(capacity));
+  }
+
+  @Override
+  public Status status() {
+    return ifReachable(filters::status, Status.unarmed(State.UNREACHABLE));
+  }
+
+  private boolean isReachable() {
+    return failures.get() == repairedFailures;
+  }
+
+  private <R> R ifReachable(Supplier<R> call, R otherwise) {
+    if (isReachable()) {
       try {
-        // The marker keeps a late remove out of any other generation.
-        if (deleted && serving != null) {
-          KeyBatch.of(REMOVE, hash).runOn(serving);
-        }
+        return call.get();
       } catch (RuntimeException e) {
-        // The row is gone and the caller must hear that. At worst a false positive is left.
+        noteFailure(e);
       }
-    };
+    }
+    return otherwise;
   }
 
-  @Override
-  public Rebuild beginRebuild(long expectedKeys) {
-    SharedRebuild rebuild = new SharedRebuild(builds.begin(catalog, headers.apply(expectedKeys)));
+  private void noteFailure(@Nullable RuntimeException cause) {
+    if (failures.getAndIncrement() == repairedFailures) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          catalog.name() + " cannot be reached. Look-ups go to the store until it can.",
+          cause);
+    }
+    scheduleCheck();
+  }
+
+  private void scheduleCheck() {
+    if (!checkScheduled.get() && checkScheduled.compareAndSet(false, true)) {
+      long delay = catalog.client().timing().checkInterval().toMillis();
+      Future<?> unused = catalog.client().chores().schedule(this::check, delay, MILLISECONDS);
+    }
+  }
+
+  private void check() {
     try {
-      rebuild.start();
-      return rebuild;
-    } catch (RuntimeException | Error e) {
-      try (rebuild) {
-        throw e;
+      catchUp();
+    } catch (RuntimeException e) {
+      noteFailure(e);
+    } finally {
+      checkScheduled.set(false);
+      if (!isReachable() || inserts.arePending() || unsentStaleKeys.get() > 0) {
+        scheduleCheck();
       }
     }
   }
 
-  @Override
-  public long expectedKeys() {
-    Shards serving = serving();
-    return serving == null ? configuredKeys : serving.generation().header().expectedKeys();
-  }
-
-  @Override
-  public boolean needsRebuild() {
-    Shards shards = serving();
-    while (shards != null) {
-      Fill fill = shards.fill();
-      if (fill != null) {
-        return fill.exceeds(shards.generation().header().expectedKeys());
-      }
-      Shards later = serving();
-      shards = later == null || later.generation().equals(shards.generation()) ? null : later;
+  private void catchUp() {
+    long failuresSoFar = failures.get();
+    inserts.catchUp();
+    State suspension = unsentSuspension.get();
+    if (suspension != null) {
+      filters.suspend(suspension);
+      unsentSuspension.compareAndSet(suspension, null);
     }
-    return true;
-  }
-
-  private final class SharedRebuild implements Rebuild {
-    private final Builds.Build build;
-    private final HashBuffer buffer = new HashBuffer(PUT, this::send);
-    private long commitNotBefore;
-    private boolean incomplete;
-    private boolean ended;
-
-    SharedRebuild(Builds.Build build) {
-      this.build = build;
+    long staleKeys = unsentStaleKeys.get();
+    if (staleKeys > 0 && sendStale(staleKeys)) {
+      unsentStaleKeys.addAndGet(-staleKeys);
     }
-
-    synchronized void start() {
-      build.shards().allocateForThisRun();
-      Entry entry = build.accept();
-      // A young entry may stand in for a lost one, whose inserts have yet to register again.
-      long ageMillis = Math.max(0, entry.now() - entry.epoch() / 1000);
-      commitNotBefore = System.nanoTime() + grace.minusMillis(ageMillis).toNanos();
-      inserts.forEach(entry.now(), this::add);
-    }
-
-    private int send(KeyBatch batch) {
-      incomplete = true;
-      if (!batch.runOn(build.shards())) {
-        throw Losses.whileBuilding(catalog.name());
-      }
-      incomplete = false;
-      return batch.tally();
-    }
-
-    @Override
-    public synchronized void add(long hash) {
-      checkComplete();
-      if (!ended) {
-        buffer.add(hash);
-      }
-    }
-
-    /** A scan may swallow the error of an add, or meet it on another thread. */
-    private void checkComplete() {
-      if (incomplete) {
-        throw new SharedFilterException(
-            catalog.name() + " was not rebuilt, because some keys did not reach Redis. Try again.",
-            null);
-      }
-    }
-
-    @Override
-    public synchronized void commit() {
-      if (ended) {
-        throw new IllegalStateException("This rebuild has ended.");
-      }
-      ended = true;
-      checkComplete();
-      buffer.flush();
-      Timers.sleep(Duration.ofNanos(Math.max(0, commitNotBefore - System.nanoTime())));
-      build.commit();
-    }
-
-    @Override
-    public synchronized void close() {
-      ended = true;
-      build.close();
+    if (failuresSoFar != repairedFailures) {
+      Shards serving = catalog.serving();
+      // Throws unless every node of a cluster answers. A lost shard is no outage.
+      boolean unused = serving != null && serving.isWhole();
+      repairedFailures = failuresSoFar;
     }
   }
 }

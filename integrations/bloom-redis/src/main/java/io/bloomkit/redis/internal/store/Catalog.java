@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Protocol;
 
 /*
  * Lookups and puts go straight to the shards, which may be on many servers, so no single command can
@@ -21,14 +22,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The entry in Redis that says which generation of a filter is serving. Thread-safe. */
 public final class Catalog {
+  /** Eviction is most unlikely to take all of these shards and leave a later one. */
+  private static final int FIRST_SHARDS = 16;
+
+  private static final int KEYS_PER_CALL = 1024;
+
+  private final Client client;
   private final Transport transport;
   private final FilterName name;
   private final @Nullable FilterType type;
+  private volatile @Nullable Shards lastSeenServing;
 
   /** A null type accepts any. */
-  public Catalog(Transport transport, FilterName name, @Nullable FilterType type) {
-    this.transport = transport;
-    this.name = name;
+  public Catalog(Client client, String name, @Nullable FilterType type) {
+    this.client = client;
+    this.transport = client.transport();
+    this.name = new FilterName(name);
     this.type = type;
   }
 
@@ -36,16 +45,16 @@ public final class Catalog {
     return name;
   }
 
-  public Transport transport() {
-    return transport;
+  public Client client() {
+    return client;
   }
 
   public Shards live(Generation generation) {
-    return Shards.live(transport, name, generation);
+    return new Shards(transport, name, generation, true, false);
   }
 
-  public Shards staged(Generation generation) {
-    return Shards.staged(transport, name, generation);
+  public Shards building(Generation generation) {
+    return new Shards(transport, name, generation, false, false);
   }
 
   /** Starts an operation of catalog.lua. */
@@ -55,9 +64,9 @@ public final class Catalog {
         .add(type == null ? new byte[0] : type.encode().getBytes(UTF_8));
   }
 
-  /** Runs an operation. The entry must be {@linkplain #tidy tidied} before its shards are used. */
-  public Entry run(Call operation) {
-    Entry entry = Entry.decode((List<?>) transport.run(operation), name);
+  /** Sends an operation. The entry must be {@linkplain #tidy tidied} before its shards are used. */
+  public CatalogEntry send(Call operation) {
+    CatalogEntry entry = CatalogEntry.decode((List<?>) transport.send(operation), name);
     FilterType found = entry.type();
     if (type != null && found != null && !found.equals(type)) {
       throw new IllegalArgumentException(
@@ -67,8 +76,8 @@ public final class Catalog {
     return entry;
   }
 
-  public Entry read() {
-    return tidy(run(operation("read")));
+  public CatalogEntry read() {
+    return tidy(send(operation("read")));
   }
 
   /** Returns the serving generation's shards, or null if there is none. */
@@ -78,29 +87,44 @@ public final class Catalog {
   }
 
   /** Does what the entry says is left to do, and returns the entry as it is then. */
-  public Entry tidy(Entry start) {
-    Entry entry = start;
+  public CatalogEntry tidy(CatalogEntry start) {
+    CatalogEntry entry = start;
     while (!entry.isTidy()) {
       Generation serving = entry.serving();
       Generation previous = entry.previous();
       Generation abandoned = entry.abandoned();
       if (entry.switching() && serving != null) {
-        staged(serving).promote(previous == null ? 0 : previous.id());
+        building(serving).promote(previous == null ? 0 : previous.id());
       }
       if (previous != null) {
         live(previous).delete();
+        if (serving != null) {
+          new Journals(live(previous), serving).close();
+        }
       }
       if (abandoned != null) {
-        staged(abandoned).delete();
+        building(abandoned).delete();
+        // After a drop, the generation that had the journals is the previous one.
+        Generation journaled = serving != null ? serving : previous;
+        if (journaled != null) {
+          new Journals(live(journaled), abandoned).close();
+        }
       }
       entry =
-          run(
+          send(
               operation("tidied")
                   .add(encode(entry.switching() ? serving : null))
                   .add(encode(previous))
                   .add(encode(abandoned)));
     }
+    Generation serving = entry.serving();
+    lastSeenServing = serving == null ? null : live(serving);
     return entry;
+  }
+
+  /** As {@link #serving}, from the last entry that was read and without a round trip. */
+  public @Nullable Shards lastSeenServing() {
+    return lastSeenServing;
   }
 
   private static byte[] encode(@Nullable Generation generation) {
@@ -110,21 +134,18 @@ public final class Catalog {
   /** Returns whether there was anything to drop. */
   public boolean drop() {
     boolean existed = read().type() != null;
-    Entry entry;
+    CatalogEntry entry;
     do {
-      entry = run(operation("drop"));
+      entry = send(operation("drop"));
       tidy(entry);
     } while (!entry.done());
-    return deleteStrays() || existed;
+    return (hasRemains() && deleteStrays()) || existed;
   }
 
   public void acceptContents() {
-    // The error's advice may have been followed since the connections were opened.
-    transport.forgetServers();
-    Entry entry = read();
-    FilterType found = entry.type();
+    CatalogEntry entry = read();
     Generation serving = entry.serving();
-    if (found != null && found.isGuard()) {
+    if (entry.isOfGuard()) {
       throw new IllegalArgumentException(name + " is a cache guard. Rebuild it instead.");
     } else if (serving == null) {
       throw Losses.missing(name);
@@ -141,35 +162,53 @@ public final class Catalog {
    * asking them, and miss every key that is put from now on.
    */
   public boolean deleteStrays() {
-    Map<Integer, Long> markers = liveMarkers();
+    Map<Integer, Long> markers = liveMarkers(Generation.MAX_SHARDS);
     // Read second, so that a marker that is not serving now will never serve again.
     Generation serving = read().serving();
     List<Call> deletes = new ArrayList<>();
     markers.forEach(
         (shard, marker) -> {
-          if (serving == null || marker != serving.id()) {
-            deletes.add(
-                Script.SHARD.call("delete", name.liveKey(shard)).add(Shards.marker(marker)));
+          if (serving == null || !serving.hasMarker(marker)) {
+            deletes.add(Shards.script(Script.SHARD, "delete", marker, true, name.liveKey(shard)));
           }
         });
-    transport.run(deletes);
+    transport.send(deletes);
     return !deletes.isEmpty();
   }
 
-  /** Finds the live shards of any generation. */
-  Map<Integer, Long> liveMarkers() {
-    // Without their entry the number of shards is unknown, and eviction leaves gaps of any length.
-    int shards = Generation.MAX_SHARDS;
+  /** Whether there are live shards, for a name that has no serving generation. */
+  boolean hasRemains() {
+    return !liveMarkers(FIRST_SHARDS).isEmpty();
+  }
+
+  /** Finds the live shards of any generation among the first {@code shards}. */
+  private Map<Integer, Long> liveMarkers(int shards) {
+    int[] candidates =
+        IntStream.iterate(0, from -> from < shards, from -> from + KEYS_PER_CALL)
+            .flatMap(from -> unlessAllAbsent(from, Math.min(shards, from + KEYS_PER_CALL)))
+            .toArray();
     List<Object> replies =
-        transport.run(
-            IntStream.range(0, shards).mapToObj(i -> Shards.readMarker(name.liveKey(i))).toList());
+        transport.send(
+            IntStream.of(candidates).mapToObj(i -> Shards.readMarker(name.liveKey(i))).toList());
     Map<Integer, Long> markers = new HashMap<>();
-    for (int shard = 0; shard < shards; shard++) {
-      long marker = Shards.markerIn(replies.get(shard));
+    for (int i = 0; i < candidates.length; i++) {
+      long marker = Shards.markerIn(replies.get(i));
       if (marker != 0) {
-        markers.put(shard, marker);
+        markers.put(candidates[i], marker);
       }
     }
     return markers;
+  }
+
+  /** Returns this range of shards, or none if one command can show that they do not exist. */
+  private IntStream unlessAllAbsent(int from, int to) {
+    if (transport.allowsSeveralShards()) {
+      Call exists = Call.of(Protocol.Command.EXISTS, name.liveKey(from));
+      IntStream.range(from + 1, to).forEach(shard -> exists.add(name.liveKey(shard)));
+      if ((Long) transport.send(exists) == 0) {
+        return IntStream.empty();
+      }
+    }
+    return IntStream.range(from, to);
   }
 }

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 
-/** One generation in the file format, fetched a run at a time as it is read. Not thread-safe. */
+/**
+ * One generation in the file format, fetched a segment at a time as it is read. Not thread-safe.
+ */
 final class Download extends InputStream {
   /** The generation has been replaced or lost since the download began. */
   static final class ShardMissing extends IOException {
@@ -17,9 +19,11 @@ final class Download extends InputStream {
   private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
   private final FilterOutput output;
   private ByteBuffer ready = ByteBuffer.allocate(0);
-  private int runs;
+  private int fetched;
 
-  /** Fetches the first run at once, so that nothing is read of a generation that is long gone. */
+  /**
+   * Fetches the first segment at once, so that nothing is read of a generation that is long gone.
+   */
   Download(Shards shards) throws IOException {
     this.shards = shards;
     this.output = FilterOutput.start(encoded, shards.generation().header());
@@ -27,12 +31,12 @@ final class Download extends InputStream {
   }
 
   private void fetch() throws IOException {
-    long[] words = shards.read(runs++);
+    long[] words = shards.read(fetched++);
     if (words == null) {
       throw new ShardMissing();
     }
     output.writeWords(words, 0, words.length);
-    if (runs == shards.runs()) {
+    if (fetched == shards.segments()) {
       output.writeChecksum();
     }
     ready = ByteBuffer.wrap(encoded.toByteArray());
@@ -48,7 +52,7 @@ final class Download extends InputStream {
   @Override
   public int read(byte[] bytes, int offset, int length) throws IOException {
     if (length > 0 && !ready.hasRemaining()) {
-      if (runs == shards.runs()) {
+      if (fetched == shards.segments()) {
         return -1;
       }
       fetch();

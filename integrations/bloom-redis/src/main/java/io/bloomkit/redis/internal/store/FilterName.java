@@ -27,8 +27,12 @@ public record FilterName(String text) {
     return shardKey(shard, "live");
   }
 
-  byte[] stagedKey(int shard, long generation) {
+  byte[] buildKey(int shard, long generation) {
     return shardKey(shard, HexFormat.of().toHexDigits(generation));
+  }
+
+  byte[] journalKey(int shard) {
+    return shardKey(shard, "journal");
   }
 
   private byte[] shardKey(int shard, String suffix) {

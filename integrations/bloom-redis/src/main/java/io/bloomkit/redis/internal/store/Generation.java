@@ -1,9 +1,11 @@
 package io.bloomkit.redis.internal.store;
 
+import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.layout.PairedLayout;
+import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.redis.SharedFilterException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -16,7 +18,7 @@ import java.security.SecureRandom;
 /**
  * One set of shards. Creating, replacing or rebuilding a filter makes a new one.
  *
- * @param id the marker at the start of each shard, which is never zero
+ * @param id a random odd number, which marks each of its shards
  * @param filled whether it began with the caller's contents, rather than empty
  */
 public record Generation(long id, boolean filled, Header header) {
@@ -27,6 +29,23 @@ public record Generation(long id, boolean filled, Header header) {
 
   static Generation fresh(boolean filled, Header header) {
     return new Generation(IDS.nextLong() | 1, filled, header);
+  }
+
+  /** Describes a new table of this size. */
+  public static Header header(Variant variant, String funnelId, long keys, double fpp, long seed) {
+    long capacity = keys == 0 ? 1 : keys;
+    return new Header(
+        variant,
+        funnelId,
+        seed,
+        capacity,
+        fpp,
+        Sizing.paired(Header.cells(variant), capacity, fpp));
+  }
+
+  /** The last byte of a shard's marker changes while the shard has a journal. */
+  boolean hasMarker(long marker) {
+    return (marker >>> Byte.SIZE) == (id >>> Byte.SIZE);
   }
 
   public PairedLayout layout() {

@@ -7,7 +7,6 @@ import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.internal.layout.PairedLayout;
 import io.bloomkit.redis.internal.wire.Call;
 import io.bloomkit.redis.internal.wire.Script;
-import io.bloomkit.redis.internal.wire.ServerRuns;
 import io.bloomkit.redis.internal.wire.Transport;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -21,43 +20,54 @@ import redis.clients.jedis.args.Rawable;
 import redis.clients.jedis.args.RawableFactory;
 
 /*
- * A shard is a string of big-endian words, which is how BITFIELD reads them: the marker, the stamp
- * (see ServerRuns), then one segment of each partition. Every call checks both, and takes a shard
- * that fails either check for missing. Only allocate creates a key, so a shard that has gone stays
- * gone and never reads as zeros.
+ * A shard is a string of big-endian words, which is how BITFIELD reads them: the marker of its
+ * generation, the stamp of its server's term, then one segment of each partition. Every call checks
+ * both, and takes a shard that fails either check for missing. Only allocate creates a key, so a
+ * shard that has gone stays gone and never reads as zeros.
  */
 
-/** The keys in Redis of one generation, as whole strings and as runs of words. */
+/** The keys in Redis of one generation, as whole strings and as segments. Thread-safe. */
 public final class Shards {
   static final Rawable GET = RawableFactory.from("GET".getBytes(US_ASCII));
   static final Rawable WORD = RawableFactory.from("i64".getBytes(US_ASCII));
 
-  /** The script's reply when the shard is missing. */
+  /** The reply of shard.lua when the shard is missing. */
   static final Long MISSING = -1L;
 
-  private static final int LEADING_WORDS = 2;
-  private static final int WORDS_PER_CALL = 8192;
+  static final int LEADING_WORDS = 2;
+  static final int WORDS_PER_CALL = 8192;
 
   private final Transport transport;
   private final FilterName name;
   private final Generation generation;
   private final PairedLayout layout;
-  private final boolean staged;
+  private final boolean live;
+  private final boolean anyStamp;
 
-  private Shards(Transport transport, FilterName name, Generation generation, boolean staged) {
+  /** Those of a generation that is being built are not yet {@code live}, and have other keys. */
+  Shards(
+      Transport transport, FilterName name, Generation generation, boolean live, boolean anyStamp) {
     this.transport = transport;
     this.name = name;
     this.generation = generation;
     this.layout = generation.layout();
-    this.staged = staged;
+    this.live = live;
+    this.anyStamp = anyStamp;
   }
 
-  public static Shards live(Transport transport, FilterName name, Generation generation) {
-    return new Shards(transport, name, generation, false);
+  /** The same shards, for calls that go ahead even if a shard may have lost writes. */
+  public Shards withAnyStamp() {
+    return new Shards(transport, name, generation, live, true);
   }
 
-  public static Shards staged(Transport transport, FilterName name, Generation generation) {
-    return new Shards(transport, name, generation, true);
+  /** Starts an operation of shard.lua or update.lua, which begin with the same arguments. */
+  static Call script(
+      Script script, String operation, long generation, boolean anyStamp, byte[]... keys) {
+    return script.call(operation, keys).add(marker(generation)).add(anyStamp ? 1 : 0);
+  }
+
+  private Call script(String operation, int shard) {
+    return script(Script.SHARD, operation, generation.id(), anyStamp, key(shard));
   }
 
   static byte[] marker(long generation) {
@@ -79,10 +89,10 @@ public final class Shards {
   }
 
   /** Returns the further words of a read, or null if its shard is missing. */
-  @Nullable List<?> wordsIn(Call read, Object reply) {
-    List<?> words = (List<?>) reply;
-    return markerIn(reply) == generation.id()
-            && ServerRuns.trusts(read.serverRun(), (Long) words.get(1))
+  @Nullable List<?> wordsIn(Call read) {
+    List<?> words = (List<?>) read.reply();
+    return generation.hasMarker(markerIn(words))
+            && (anyStamp || read.termAfter().trusts((Long) words.get(1)))
         ? words.subList(LEADING_WORDS, words.size())
         : null;
   }
@@ -91,16 +101,20 @@ public final class Shards {
     return generation;
   }
 
-  public Transport transport() {
+  Transport transport() {
     return transport;
   }
 
-  private byte[] key(int shard) {
-    return staged ? name.stagedKey(shard, generation.id()) : name.liveKey(shard);
+  FilterName name() {
+    return name;
   }
 
-  public Call script(String operation, int shard) {
-    return Script.SHARD.call(operation, key(shard)).add(marker(generation.id()));
+  boolean takesAnyStamp() {
+    return anyStamp;
+  }
+
+  byte[] key(int shard) {
+    return live ? name.liveKey(shard) : name.buildKey(shard, generation.id());
   }
 
   /** The place in its shard, counted in words, of a word of the table. */
@@ -110,106 +124,119 @@ public final class Shards {
     return LEADING_WORDS + partition * layout.segmentWords(0) + inSegment;
   }
 
-  /** Creates empty shards, which outlive a restart if their server has an append-only file. */
-  public void allocate() {
-    allocate("allocate");
-  }
-
-  public void allocateForThisRun() {
-    allocate("allocate-for-run");
-  }
-
-  private void allocate(String operation) {
+  /** Creates empty shards. */
+  void allocate() {
     long lastByte = ((long) LEADING_WORDS + layout.words() / layout.segments()) * Long.BYTES - 1;
-    onEach(shard -> script(operation, shard).add(lastByte));
+    onEach(shard -> script("allocate", shard).add(lastByte));
   }
 
   boolean has(int shard) {
     Call read = startRead(shard);
-    return wordsIn(read, transport.run(read)) != null;
+    transport.send(read);
+    return wordsIn(read) != null;
   }
 
-  boolean isWhole() {
-    return !onEach(shard -> script("check", shard)).contains(MISSING);
+  public boolean isWhole() {
+    return areThere(0, generation.shards());
   }
 
-  /** Whether all are there, whatever their stamps. */
-  boolean allExist() {
-    return onEach(shard -> readMarker(key(shard))).stream()
-        .allMatch(reply -> markerIn(reply) == generation.id());
+  /** Checks up to {@code count} shards from {@code first} on, wrapping around after the last. */
+  public boolean areThere(int first, int count) {
+    int shards = generation.shards();
+    return !transport
+        .send(
+            IntStream.range(first, first + Math.min(count, shards))
+                .mapToObj(shard -> script("length", shard % shards))
+                .toList())
+        .contains(MISSING);
   }
 
-  /** Has the present runs vouch for the shards, and returns false if one does not exist. */
+  /** Stamps them with their servers' present terms, and returns false if one does not exist. */
   boolean stamp() {
     return !onEach(shard -> script("stamp", shard)).contains(MISSING);
   }
 
-  public void delete() {
+  void delete() {
     onEach(shard -> script("delete", shard));
   }
 
-  /** Renames staged shards over the live ones. It does nothing when it comes late or twice. */
+  /** Renames built shards over the live ones. It does nothing when it comes late or twice. */
   void promote(long previous) {
     onEach(
-        shard ->
-            Script.SHARD.call("promote", name.liveKey(shard), key(shard)).add(marker(previous)));
+        shard -> script(Script.SHARD, "promote", previous, true, name.liveKey(shard), key(shard)));
   }
 
-  private List<Object> onEach(IntFunction<Call> call) {
-    return transport.run(IntStream.range(0, generation.shards()).mapToObj(call).toList());
+  List<Object> onEach(IntFunction<Call> call) {
+    return transport.send(IntStream.range(0, generation.shards()).mapToObj(call).toList());
   }
 
-  /** The number of runs: the table's segments, in the order of the file format. */
-  int runs() {
+  /** The number of segments in all partitions. They are numbered in the order of a file. */
+  int segments() {
     return layout.lines() * layout.segments();
   }
 
-  /** The length of one run, which is never more than that of the first. */
-  int runWords(int run) {
-    return layout.segmentWords(run / layout.segments());
+  /** The length of one segment, which is never more than that of the first. */
+  int segmentWords(int segment) {
+    return layout.segmentWords(segment / layout.segments());
   }
 
-  /** Returns the words of one run, or null if its shard is missing. */
-  public long @Nullable [] read(int run) {
+  /** Returns the words of one segment, or null if its shard is missing. */
+  long @Nullable [] read(int segment) {
+    int length = segmentWords(segment);
     List<Call> calls = new ArrayList<>();
-    for (int from = 0; from < runWords(run); from += WORDS_PER_CALL) {
-      long start = byteOffset(run, from);
-      long bytes = (long) Math.min(WORDS_PER_CALL, runWords(run) - from) * Long.BYTES;
-      calls.add(script("read", run % layout.segments()).add(start).add(start + bytes - 1));
+    for (int from = 0; from < length; from += WORDS_PER_CALL) {
+      long start = byteOffset(segment, from);
+      long bytes = (long) Math.min(WORDS_PER_CALL, length - from) * Long.BYTES;
+      calls.add(script("read", segment % layout.segments()).add(start).add(start + bytes - 1));
     }
-    ByteBuffer bytes = ByteBuffer.allocate(runWords(run) * Long.BYTES);
-    for (Object reply : transport.run(calls)) {
+    ByteBuffer bytes = ByteBuffer.allocate(length * Long.BYTES);
+    for (Object reply : transport.send(calls)) {
       if (!(reply instanceof byte[] piece)) {
         return null;
       }
       bytes.put(piece);
     }
-    long[] words = new long[runWords(run)];
+    long[] words = new long[length];
     bytes.flip().asLongBuffer().get(words);
     return words;
   }
 
-  /** Overwrites one run, and returns false if its shard is missing. */
-  public boolean write(int run, long[] words) {
+  /** Overwrites one segment, and returns false if its shard is missing. */
+  boolean write(int segment, long[] words) {
     List<Call> calls = new ArrayList<>();
     for (int from = 0; from < words.length; from += WORDS_PER_CALL) {
       int count = Math.min(WORDS_PER_CALL, words.length - from);
       ByteBuffer piece = ByteBuffer.allocate(count * Long.BYTES);
       piece.asLongBuffer().put(words, from, count);
-      calls.add(
-          script("write", run % layout.segments()).add(byteOffset(run, from)).add(piece.array()));
+      Call write = script("write", segment % layout.segments());
+      calls.add(write.add(byteOffset(segment, from)).add(piece.array()));
     }
-    return !transport.runBulky(calls).contains(MISSING);
+    return !transport.sendBulky(calls).contains(MISSING);
   }
 
-  private long byteOffset(int run, int word) {
-    return (long) place(layout.segmentStart(run / layout.segments(), 0) + word) * Long.BYTES;
+  private long byteOffset(int segment, int word) {
+    return (long) place(layout.segmentStart(segment / layout.segments(), 0) + word) * Long.BYTES;
+  }
+
+  /** As {@link #fill}, from no more than this many words of the first shard. */
+  public @Nullable Fill estimateFill(int words) {
+    long start = LEADING_WORDS * Long.BYTES;
+    Call read = script("read", 0).add(start).add(start + (long) words * Long.BYTES - 1);
+    if (!(transport.send(read) instanceof byte[] bytes)) {
+      return null;
+    }
+    long[] sample = new long[bytes.length / Long.BYTES];
+    ByteBuffer.wrap(bytes).asLongBuffer().get(sample);
+    return new Fill(layout, countOccupied(sample) * layout.words() / sample.length);
+  }
+
+  private long countOccupied(long[] words) {
+    return Arrays.stream(words).map(generation.header().cells()::countOccupied).sum();
   }
 
   /** Returns null if a shard is missing. */
-  public @Nullable Fill fill() {
-    Cells cells = generation.header().cells();
-    if (cells == Cells.BITS) {
+  @Nullable Fill fill() {
+    if (generation.header().cells() == Cells.BITS) {
       List<Object> counts = onEach(shard -> script("count", shard));
       return counts.contains(MISSING)
           ? null
@@ -217,12 +244,12 @@ public final class Shards {
     }
     // Redis has no command that counts counters, and a script would hold it up for too long.
     long occupied = 0;
-    for (int run = 0; run < runs(); run++) {
-      long[] words = read(run);
+    for (int segment = 0; segment < segments(); segment++) {
+      long[] words = read(segment);
       if (words == null) {
         return null;
       }
-      occupied += Arrays.stream(words).map(cells::countOccupied).sum();
+      occupied += countOccupied(words);
     }
     return new Fill(layout, occupied);
   }

@@ -15,23 +15,22 @@ import java.nio.ByteBuffer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a filter in the file format and writes it into a new generation, a run at a time. */
+/** Takes a filter in the file format and writes it into a new generation, a segment at a time. */
 public final class Upload extends OutputStream {
   private static final int CHECKSUM_BYTES = 4;
   private static final int MAX_HEADER_BYTES = 1 << 13;
 
   private final FilterName name;
   private final String funnelId;
-  private final Function<Header, Builds.Build> begin;
+  private final Function<Header, Build> begin;
 
-  /** Collects first the header and then each run. */
+  /** Collects first the header and then each segment. */
   private ByteBuffer piece;
 
-  private Builds.@Nullable Build build;
-  private int runs;
+  private @Nullable Build build;
+  private int sent;
 
-  private Upload(
-      FilterName name, String funnelId, Function<Header, Builds.Build> begin, int headerBytes) {
+  private Upload(FilterName name, String funnelId, Function<Header, Build> begin, int headerBytes) {
     this.name = name;
     this.funnelId = funnelId;
     this.begin = begin;
@@ -39,11 +38,10 @@ public final class Upload extends OutputStream {
   }
 
   /** Copies the source into the build that {@code begin} gives for its header, and commits that. */
-  public static void run(
-      BloomView<?> source, FilterName name, String funnelId, Function<Header, Builds.Build> begin) {
+  public static void copy(
+      BloomView<?> source, FilterName name, String funnelId, Function<Header, Build> begin) {
     long headerBytes = source.serializedSize() - source.sizeInBytes() - CHECKSUM_BYTES;
-    // Only a scalable filter that is growing just now can be out of range, and it is refused
-    // anyway.
+    // Only a scalable filter that grows just now can be out of range, and it is refused anyway.
     boolean plausible = headerBytes > 0 && headerBytes <= MAX_HEADER_BYTES;
     try (Upload upload =
         new Upload(name, funnelId, begin, plausible ? (int) headerBytes : MAX_HEADER_BYTES)) {
@@ -61,7 +59,7 @@ public final class Upload extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    // What follows the last run is the checksum, which is too short to fill a piece.
+    // What follows the last segment is the checksum, which is too short to fill a piece.
     for (int done = 0; done < length; ) {
       int step = Math.min(length - done, piece.remaining());
       piece.put(bytes, offset + done, step);
@@ -81,7 +79,6 @@ public final class Upload extends OutputStream {
     PairedLayout layout = check(header);
     piece = ByteBuffer.allocate(layout.segmentWords(0) * Long.BYTES).order(LITTLE_ENDIAN);
     build = begin.apply(header);
-    build.shards().allocate();
   }
 
   private PairedLayout check(Header header) {
@@ -105,14 +102,14 @@ public final class Upload extends OutputStream {
   private void send(Shards shards) {
     long[] words = new long[piece.limit() / Long.BYTES];
     piece.flip().asLongBuffer().get(words);
-    if (!shards.write(runs++, words)) {
+    if (!shards.write(sent++, words)) {
       throw Losses.whileBuilding(name);
     }
-    piece.clear().limit(shards.runWords(runs) * Long.BYTES);
+    piece.clear().limit(shards.segmentWords(sent) * Long.BYTES);
   }
 
   private void commit() throws IOException {
-    if (build == null || runs != build.shards().runs() || piece.position() != CHECKSUM_BYTES) {
+    if (build == null || sent != build.shards().segments() || piece.position() != CHECKSUM_BYTES) {
       throw new IOException("The filter did not write as many bytes as its header says.");
     }
     build.commit();

@@ -1,18 +1,28 @@
 package io.bloomkit.redis.internal.wire;
 
-import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.args.Rawable;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
-/** One command, with the key that decides which server gets it. */
+/** One command and, once it has been sent, its reply. Not thread-safe. */
 public final class Call {
+  final CommandArguments arguments;
+  final @Nullable Script script;
+
+  /** Decides which node of a cluster gets the call. */
   private final byte[] key;
-  private final CommandArguments arguments;
-  private final @Nullable Script script;
-  private long serverRun;
+
+  // What became of the last attempt, and what the server asked for.
+  @Nullable Object reply;
+  @Nullable Term termBefore;
+  @Nullable Term termAfter;
+  @Nullable HostAndPort redirect;
+  boolean asking;
+  boolean needsScript;
 
   Call(byte[] key, CommandArguments arguments, @Nullable Script script) {
     this.key = key;
@@ -20,6 +30,7 @@ public final class Call {
     this.script = script;
   }
 
+  /** Starts a command that only reads. */
   public static Call of(Protocol.Command command, byte[] key) {
     return new Call(key, new CommandArguments(command).add(key), null);
   }
@@ -37,29 +48,37 @@ public final class Call {
     return add(Protocol.toByteArray(argument));
   }
 
-  /** Adds the {@linkplain ServerRuns run} of whichever server gets this call. */
-  Call addServerRun() {
-    return add(() -> ByteBuffer.allocate(Long.BYTES).putLong(serverRun).array());
+  /** Adds the term of whichever server gets this call. */
+  Call addTerm() {
+    return add(() -> termBefore().encoded());
   }
 
-  void sendingTo(long run) {
-    serverRun = run;
+  public Object reply() {
+    return Objects.requireNonNull(reply);
   }
 
-  /** The run of the server that replied. */
-  public long serverRun() {
-    return serverRun;
+  /** The term that the server was last known to be in when this was sent. */
+  public Term termBefore() {
+    return Objects.requireNonNull(termBefore);
+  }
+
+  /** The server's term just after it replied. It differs only if the call is not repeatable. */
+  public Term termAfter() {
+    return Objects.requireNonNull(termAfter);
+  }
+
+  /** Whether running it twice does no harm. A second put would lose its win, or count twice. */
+  boolean isRepeatable() {
+    return script != Script.UPDATE;
+  }
+
+  /** With a null node, the slot map decides again. */
+  void redirectTo(@Nullable HostAndPort node, boolean ask) {
+    redirect = node;
+    asking = ask;
   }
 
   int slot() {
     return JedisClusterCRC16.getSlot(key);
-  }
-
-  CommandArguments arguments() {
-    return arguments;
-  }
-
-  public @Nullable Script script() {
-    return script;
   }
 }

@@ -1,5 +1,8 @@
 package io.bloomkit.redis.internal.wire;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -10,20 +13,31 @@ import java.util.Objects;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Protocol;
 
-/** A Lua script among this package's resources. */
+/** A Lua script among this package's resources. Each begins with term.lua. */
 public final class Script {
   public static final Script CATALOG = new Script("catalog.lua");
   public static final Script SHARD = new Script("shard.lua");
+  public static final Script UPDATE = new Script("update.lua");
 
   private final byte[] source;
-  private final String digest;
+  private final byte[] digest;
 
   private Script(String resource) {
+    source = (read("term.lua") + read(resource)).getBytes(UTF_8);
+    digest = HexFormat.of().formatHex(sha1(source)).getBytes(US_ASCII);
+  }
+
+  private static String read(String resource) {
     try (InputStream in = Objects.requireNonNull(Script.class.getResourceAsStream(resource))) {
-      source = in.readAllBytes();
-      digest = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-1").digest(source));
+      return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  static byte[] sha1(byte[] bytes) {
+    try {
+      return MessageDigest.getInstance("SHA-1").digest(bytes);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Redis names scripts by SHA-1, which this JVM lacks.", e);
     }
@@ -31,15 +45,15 @@ public final class Script {
 
   /** Starts a call, to which the operation's own arguments are still to be added. */
   public Call call(String operation, byte[]... keys) {
-    CommandArguments arguments =
-        new CommandArguments(Protocol.Command.EVALSHA).add(digest).add(keys.length);
+    Call call = new Call(keys[0], new CommandArguments(Protocol.Command.EVALSHA), this);
+    call.add(digest).add(keys.length);
     for (byte[] key : keys) {
-      arguments.add(key);
+      call.add(key);
     }
-    return new Call(keys[0], arguments.add(operation), this).addServerRun();
+    return call.add(operation.getBytes(US_ASCII)).addTerm();
   }
 
-  public CommandArguments load() {
+  CommandArguments load() {
     return new CommandArguments(Protocol.Command.SCRIPT).add(Protocol.Keyword.LOAD).add(source);
   }
 }

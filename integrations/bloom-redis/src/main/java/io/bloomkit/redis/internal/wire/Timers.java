@@ -1,9 +1,14 @@
 package io.bloomkit.redis.internal.wire;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.bloomkit.redis.SharedFilterException;
 import java.time.Duration;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /** Waiting, and doing things later. */
@@ -14,15 +19,29 @@ public final class Timers {
   public static ScheduledExecutorService executor(String name, int threads) {
     ScheduledThreadPoolExecutor executor =
         new ScheduledThreadPoolExecutor(
-            threads,
-            task -> {
-              Thread thread = new Thread(task, name);
-              thread.setDaemon(true);
-              return thread;
-            },
-            new ThreadPoolExecutor.DiscardPolicy());
+            threads, daemons(name), new ThreadPoolExecutor.DiscardPolicy());
     executor.setRemoveOnCancelPolicy(true);
     return executor;
+  }
+
+  /** Starts each task at once. Once shut down, it runs them on the caller's thread. */
+  static ExecutorService pool(String name) {
+    return new ThreadPoolExecutor(
+        0,
+        Integer.MAX_VALUE,
+        10,
+        SECONDS,
+        new SynchronousQueue<>(),
+        daemons(name),
+        (task, pool) -> task.run());
+  }
+
+  private static ThreadFactory daemons(String name) {
+    return task -> {
+      Thread thread = new Thread(task, name);
+      thread.setDaemon(true);
+      return thread;
+    };
   }
 
   public static void sleep(Duration duration) {

@@ -1,8 +1,10 @@
 package io.bloomkit.redis.internal.wire;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import java.io.IOException;
+import java.lang.reflect.Field;
+import java.net.Socket;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +15,11 @@ import redis.clients.jedis.Connection;
  * server that has stopped reading would block for ever.
  */
 final class Watchdog implements AutoCloseable {
+  private static final int CHECKS_PER_TIMEOUT = 10;
+
   private final Connection connection;
   private volatile boolean progressed;
+  private int checksWithoutProgress;
   private @Nullable Future<?> checks;
 
   Watchdog(Connection connection) {
@@ -22,9 +27,9 @@ final class Watchdog implements AutoCloseable {
   }
 
   synchronized void start(ScheduledExecutorService timer) {
-    int timeout = connection.getSoTimeout();
-    if (timeout > 0) {
-      checks = timer.scheduleWithFixedDelay(this::check, timeout, timeout, MILLISECONDS);
+    long period = connection.getSoTimeout() * 1000L / CHECKS_PER_TIMEOUT;
+    if (period > 0) {
+      checks = timer.scheduleWithFixedDelay(this::check, period, period, MICROSECONDS);
     }
   }
 
@@ -33,14 +38,26 @@ final class Watchdog implements AutoCloseable {
   }
 
   private synchronized void check() {
-    if (checks != null && !progressed) {
+    checksWithoutProgress = progressed ? 0 : checksWithoutProgress + 1;
+    progressed = false;
+    if (checks != null && checksWithoutProgress == CHECKS_PER_TIMEOUT) {
       try {
-        connection.forceDisconnect();
-      } catch (IOException e) {
+        cut();
+      } catch (IOException | ReflectiveOperationException e) {
         connection.setBroken();
       }
     }
-    progressed = false;
+  }
+
+  private void cut() throws IOException, ReflectiveOperationException {
+    try {
+      connection.forceDisconnect();
+    } catch (NoSuchMethodError e) {
+      // Jedis 6.0 has only disconnect(), which first flushes, and so would stall as well.
+      Field socket = Connection.class.getDeclaredField("socket");
+      socket.setAccessible(true);
+      ((Socket) socket.get(connection)).close();
+    }
   }
 
   @Override

@@ -1,98 +1,53 @@
--- Everything that changes a shard. KEYS[1] is the shard, ARGV[1] the operation, ARGV[2] the server's
--- run and ARGV[3] the marker that the caller expects. The reply is -1, and the table is unchanged,
--- if the marker is not there or the run does not trust the stamp.
-local shard, operation, run, marker = KEYS[1], ARGV[1], ARGV[2], ARGV[3]
-local call, argv, sub = redis.call, ARGV, string.sub
-local head = call('GETRANGE', shard, '0', '15')
+-- Everything but puts and removes that is done to a shard or a journal, KEYS[1]. Both begin with a
+-- marker and a stamp. ARGV[3] is the marker that the caller expects, and ARGV[4] is 1 if any stamp will
+-- do. The reply is -1, and nothing is changed, if either does not fit. All of it is safe to repeat.
+local key, marker, stamp = KEYS[1], ARGV[3], sub(term, 1, 8)
+local head = call('GETRANGE', key, '0', '15')
+local marked = sub(head, 1, 7) == sub(marker, 1, 7)
 
-local function trusts(stamp)
-  return stamp == run or sub(stamp, 1, 7) == sub(run, 1, 7) or sub(stamp, 8) .. sub(run, 8) == '\1\1'
+-- The journal's operations get its shard as KEYS[2], and that shard's marker as ARGV[5]. The last
+-- byte of a shard's marker tells update.lua what to do with puts.
+local PLAIN, JOURNALED, SEALED = 0, 1, 2
+local function setShardState(state)
+  if call('GETRANGE', KEYS[2], '0', '6') == sub(ARGV[5], 1, 7) then
+    call('SETRANGE', KEYS[2], '7', string.char(bit.bxor(string.byte(ARGV[5], 8), state)))
+  end
 end
 
-if operation == 'allocate' or operation == 'allocate-for-run' then
-  call('SETRANGE', shard, argv[4], '\0')
-  return call('SETRANGE', shard, '0', marker .. (operation == 'allocate' and run or sub(run, 1, 7)))
-elseif operation == 'promote' and call('EXISTS', KEYS[2]) == 1 then
-  call('RENAME', KEYS[2], shard)
+if operation == 'allocate' then
+  call('SETRANGE', key, ARGV[5], '\0')
+  return call('SETRANGE', key, '0', marker .. stamp)
+elseif operation == 'open-journal' then
+  if not marked then
+    call('SET', key, marker .. stamp)
+  end
+  setShardState(JOURNALED)
   return 1
-elseif sub(head, 1, 8) ~= marker then
+elseif operation == 'close-journal' and (marked or head == '') then
+  call('UNLINK', key)
+  setShardState(PLAIN)
+  return 1
+elseif operation == 'promote' and call('EXISTS', KEYS[2]) == 1 then
+  call('RENAME', KEYS[2], key)
+  return 1
+elseif not marked then
   return -1
 elseif operation == 'delete' or operation == 'promote' then
   -- A promotion gets here when its new shard is lost. The old one must stop answering all the same.
-  return call('UNLINK', shard)
+  return call('UNLINK', key)
 elseif operation == 'stamp' then
-  return call('SETRANGE', shard, '8', run)
-elseif not trusts(sub(head, 9)) then
-  if operation == 'increment' then
-    -- A guard's insert goes ahead without this shard, which must not answer if it moves back.
-    call('SETRANGE', shard, '8', string.rep('\0', 8))
-  end
+  return call('SETRANGE', key, '8', stamp)
+elseif not (ARGV[4] == '1' or trusts(sub(head, 9))) then
   return -1
-elseif operation == 'check' then
-  return 1
 elseif operation == 'read' then
-  return call('GETRANGE', shard, argv[4], argv[5])
+  return call('GETRANGE', key, ARGV[5], ARGV[6])
 elseif operation == 'write' then
-  return call('SETRANGE', shard, argv[4], argv[5])
+  return call('SETRANGE', key, ARGV[5], ARGV[6])
 elseif operation == 'count' then
-  return call('BITCOUNT', shard, '16', '-1')
+  return call('BITCOUNT', key, '16', '-1')
+elseif operation == 'seal-journal' then
+  setShardState(SEALED)
+elseif operation ~= 'length' then
+  return redis.error_reply('unknown operation')
 end
-
--- The rest take the number of slots of a key, then the bit offsets of all slots, key after key.
--- They reply with the number of keys for which the answer is true.
-local width, tally = tonumber(argv[4]), 0
-
-if operation == 'remove' then
-  for first = 5, #argv, width do
-    local reads, writes, n = {}, {}, 0
-    for i = 0, width - 1 do
-      reads[3 * i + 1], reads[3 * i + 2], reads[3 * i + 3] = 'GET', 'u4', argv[first + i]
-    end
-    local present = true
-    for i, counter in ipairs(call('BITFIELD_RO', shard, unpack(reads))) do
-      present = present and counter > 0
-      -- A counter at 15 has lost count, and lowering it could hide a key.
-      if counter < 15 then
-        writes[n + 1], writes[n + 2], writes[n + 3], writes[n + 4] = 'INCRBY', 'u4', argv[first + i - 1], '-1'
-        n = n + 4
-      end
-    end
-    if present then
-      call('BITFIELD', shard, unpack(writes))
-      tally = tally + 1
-    end
-  end
-  return tally
-end
-
--- SET replies with the old bit, and INCRBY with the new count.
-local verb, slotType, wasEmpty = 'SET', 'u1', 0
-if operation == 'increment' then
-  verb, slotType, wasEmpty = 'INCRBY', 'u4', 1
-end
--- One short list of arguments serves group after group, which is faster than building a long one.
-local last = #argv
-local group = math.min(last - 4, width * math.ceil(48 / width))
-local writes = {'OVERFLOW', 'SAT'}
-for i = 3, 4 * group, 4 do
-  writes[i] = verb
-  writes[i + 1] = slotType
-  writes[i + 2] = ''
-  writes[i + 3] = '1'
-end
-for before = 4, last - 1, group do
-  local count = math.min(group, last - before)
-  for i = 1, count do
-    writes[4 * i + 1] = argv[before + i]
-  end
-  local slots = call('BITFIELD', shard, unpack(writes, 1, 4 * count + 2))
-  for first = 1, count, width do
-    for i = first, first + width - 1 do
-      if slots[i] == wasEmpty then
-        tally = tally + 1
-        break
-      end
-    end
-  end
-end
-return tally
+return call('STRLEN', key)

@@ -16,9 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param next the generation that is being built
  * @param accepting whether a guard's inserts must count their keys in {@code next}
  * @param abandoned a build whose shards have yet to be deleted
- * @param epoch when a guard's entry came into being, in microseconds, or {@link #NO_EPOCH}
+ * @param epoch when a guard's entry was made or last started afresh, or {@link #NO_EPOCH}
+ * @param staleKeys a guard's deletes that left their key counted
+ * @param suspension why and when a guard was last suspended, unless it has been rebuilt since
  */
-public record Entry(
+public record CatalogEntry(
     boolean done,
     long now,
     @Nullable FilterType type,
@@ -28,22 +30,23 @@ public record Entry(
     @Nullable Generation next,
     boolean accepting,
     @Nullable Generation abandoned,
-    long epoch) {
+    long epoch,
+    long staleKeys,
+    @Nullable String suspension) {
 
   public static final long NO_EPOCH = 0;
 
   private static final String FORMAT = "1";
 
   /** Reads the reply of catalog.lua. */
-  static Entry decode(List<?> reply, FilterName name) {
+  static CatalogEntry decode(List<?> reply, FilterName name) {
     String format = text(reply.get(2));
     if (format != null && !format.equals(FORMAT)) {
       throw new SharedFilterException(
           name + " has storage format " + format + ", which needs a newer bloomkit.", null);
     }
     String type = text(reply.get(3));
-    String epoch = text(reply.get(9));
-    return new Entry(
+    return new CatalogEntry(
         (Long) reply.get(0) == 1,
         (Long) reply.get(1),
         type == null ? null : FilterType.decode(type),
@@ -53,7 +56,13 @@ public record Entry(
         generation(reply.get(6), name),
         reply.get(7) != null,
         generation(reply.get(8), name),
-        epoch == null ? NO_EPOCH : Long.parseLong(epoch));
+        number(reply.get(9)),
+        number(reply.get(10)),
+        text(reply.get(11)));
+  }
+
+  boolean isOfGuard() {
+    return type != null && type.isGuard();
   }
 
   boolean isTidy() {
@@ -62,6 +71,11 @@ public record Entry(
 
   private static @Nullable String text(@Nullable Object field) {
     return field instanceof byte[] bytes ? new String(bytes, UTF_8) : null;
+  }
+
+  private static long number(@Nullable Object field) {
+    String text = text(field);
+    return text == null ? 0 : Long.parseLong(text);
   }
 
   private static @Nullable Generation generation(@Nullable Object field, FilterName name) {
