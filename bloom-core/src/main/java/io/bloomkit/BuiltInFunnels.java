@@ -3,6 +3,7 @@ package io.bloomkit;
 import io.bloomkit.internal.hash.FunnelIds;
 import io.bloomkit.internal.hash.Hashes;
 import io.bloomkit.internal.hash.StringHashes;
+import io.bloomkit.internal.hash.WrappingFunnel;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.UUID;
@@ -138,7 +139,7 @@ final class BuiltInFunnels {
     }
   }
 
-  record Sequences<E>(Funnel<E> elements) implements Funnel<Iterable<? extends E>> {
+  record Sequences<E>(Funnel<E> elements) implements WrappingFunnel<Iterable<? extends E>> {
     @Override
     public void funnel(Iterable<? extends E> key, PrimitiveSink into) {
       for (E element : key) {
@@ -150,9 +151,14 @@ final class BuiltInFunnels {
     public String id() {
       return FunnelIds.SEQUENCE_PREFIX + elements.id();
     }
+
+    @Override
+    public String idWithoutNames() {
+      return FunnelIds.SEQUENCE_PREFIX + FunnelIds.withoutNames(elements);
+    }
   }
 
-  record Named<T>(String name, Funnel<T> delegate) implements Funnel<T> {
+  record Named<T>(String name, Funnel<T> delegate) implements WrappingFunnel<T> {
     @Override
     public void funnel(T key, PrimitiveSink into) {
       delegate.funnel(key, into);
@@ -166,6 +172,11 @@ final class BuiltInFunnels {
     @Override
     public String id() {
       return FunnelIds.NAMED_PREFIX + name;
+    }
+
+    @Override
+    public String idWithoutNames() {
+      return FunnelIds.withoutNames(delegate);
     }
   }
 }

@@ -61,6 +61,17 @@ public final class Funnels {
   }
 
   /**
+   * Returns the funnel for the values of a database column that ignores case. It ignores what the
+   * usual collations of MySQL, MariaDB and PostgreSQL may ignore: case, accents, width, invisible
+   * characters and blanks, so "José " equals "jose". It joins more than any one of them does, which
+   * costs a cache guard a query now and then, but hides no row. docs/keys.md lists the collations
+   * that it does not cover.
+   */
+  public static Funnel<CharSequence> columnFunnel() {
+    return TextFunnel.COLUMN;
+  }
+
+  /**
    * Returns the funnel for digests written as hexadecimal digits, in either case. White space at
    * either end does not matter. Any other character throws {@link IllegalArgumentException}.
    */

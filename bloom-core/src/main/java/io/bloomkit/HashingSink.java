@@ -7,15 +7,23 @@ import java.nio.charset.Charset;
 import java.util.Objects;
 
 /**
- * Hashes a record field by field. With no buffer, the JIT keeps the whole sink in one register, and
+ * Hashes a record field by field. With no buffer, the JIT keeps the whole sink in registers, and
  * field boundaries count without length prefixes.
  */
 final class HashingSink implements PrimitiveSink {
   /** The fraction of pi: any start will do that no likely first field cancels. */
   private long state = 0x243f6a8885a308d3L;
 
+  private boolean recent;
+
   long hash() {
-    return state;
+    return recent ? Hashes.markRecent(state) : state;
+  }
+
+  /** Puts the field of a text funnel, whose mark passes to the whole record. */
+  void putTextHash(long hash) {
+    recent |= Hashes.isRecent(hash);
+    putLong(hash);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.bloomkit.internal.hash;
 
+import io.bloomkit.Funnel;
+
 /** The funnel identities that files record. */
 public final class FunnelIds {
   public static final String LONG = "long";
@@ -10,6 +12,7 @@ public final class FunnelIds {
   public static final String TEXT = "text";
   public static final String CASELESS = "caseless";
   public static final String HEX = "hex";
+  public static final String COLUMN = "column";
   public static final String UNNAMED = "custom";
   public static final String NAMED_PREFIX = "custom:";
   public static final String STRING_PREFIX = "string:";
@@ -20,6 +23,17 @@ public final class FunnelIds {
   /** Whether the identity says too little to tell two funnels apart. */
   public static boolean isUnnamed(String id) {
     return id.replace(SEQUENCE_PREFIX, "").equals(UNNAMED);
+  }
+
+  /**
+   * Returns the id that the funnel would have if {@code Funnels.named} had not been used on it or
+   * on its parts. This says how it hashes, and which keys it takes.
+   */
+  public static String withoutNames(Funnel<?> funnel) {
+    if (funnel instanceof WrappingFunnel<?> wrapping) {
+      return wrapping.idWithoutNames();
+    }
+    return funnel.id().startsWith(NAMED_PREFIX) ? UNNAMED : funnel.id();
   }
 
   /** Returns the code that makes the funnel, for error messages. */
@@ -33,7 +47,7 @@ public final class FunnelIds {
       return "Funnels.sequentialFunnel(" + source(rest) + ")";
     }
     return switch (id) {
-      case LONG, UUID, TEXT, CASELESS, HEX -> "Funnels." + id + "Funnel()";
+      case LONG, UUID, TEXT, CASELESS, HEX, COLUMN -> "Funnels." + id + "Funnel()";
       case INT -> "Funnels.integerFunnel()";
       case BYTES -> "Funnels.byteArrayFunnel()";
       case CHARS -> "Funnels.unencodedCharsFunnel()";

@@ -10,6 +10,9 @@ public final class Hashes {
 
   static final Hasher64 XXH3 = Hashing.xxh3_64();
 
+  /** The high half of a recent key's hash. Any value would do. */
+  private static final long RECENT = 0xb7e15162L;
+
   private Hashes() {}
 
   /** SplitMix64's output function: a bijection, so two long keys never share a hash. */
@@ -30,6 +33,19 @@ public final class Hashes {
   /** Equals the hash of the chars as little-endian byte pairs. */
   public static long ofChars(CharSequence chars) {
     return XXH3.hashCharsToLong(chars);
+  }
+
+  /**
+   * Marks the hash of text that JDKs normalise differently. Release 1.0.0 used the JDK's tables, so
+   * its filters hold such a key under a hash that cannot be known, and must answer "maybe". The
+   * mark lets them do so when they are given only the hash.
+   */
+  public static long markRecent(long hash) {
+    return RECENT << 32 | hash >>> 32;
+  }
+
+  public static boolean isRecent(long hash) {
+    return hash >>> 32 == RECENT;
   }
 
   /**

@@ -1,0 +1,50 @@
+package io.bloomkit.internal.hash;
+
+/** Korean syllables, which Unicode numbers by their initial, vowel and optional final letter. */
+final class Hangul {
+  static final int FIRST_VOWEL = 0x1161;
+  static final int LAST_FINAL = 0x11c2;
+
+  private static final int FIRST_SYLLABLE = 0xac00;
+  private static final int FIRST_INITIAL = 0x1100;
+  private static final int NO_FINAL = 0x11a7;
+  private static final int INITIALS = 19;
+  private static final int VOWELS = 21;
+
+  /** Counts "no final letter" as one. */
+  private static final int FINALS = 28;
+
+  private Hangul() {}
+
+  static boolean isVowel(int c) {
+    return c >= FIRST_VOWEL && c < FIRST_VOWEL + VOWELS;
+  }
+
+  static boolean isFinal(int c) {
+    return c > NO_FINAL && c <= LAST_FINAL;
+  }
+
+  static boolean isSyllable(int c) {
+    return c >= FIRST_SYLLABLE && c < FIRST_SYLLABLE + INITIALS * VOWELS * FINALS;
+  }
+
+  /** Returns the two or three letters of a syllable. */
+  static int[] letters(int syllable) {
+    int number = syllable - FIRST_SYLLABLE;
+    int initial = FIRST_INITIAL + number / FINALS / VOWELS;
+    int vowel = FIRST_VOWEL + number / FINALS % VOWELS;
+    return number % FINALS == 0
+        ? new int[] {initial, vowel}
+        : new int[] {initial, vowel, NO_FINAL + number % FINALS};
+  }
+
+  /** Returns the syllable that the two make, or -1. */
+  static int compose(int first, int second) {
+    if (isVowel(second) && first >= FIRST_INITIAL && first < FIRST_INITIAL + INITIALS) {
+      return FIRST_SYLLABLE + ((first - FIRST_INITIAL) * VOWELS + second - FIRST_VOWEL) * FINALS;
+    } else if (isFinal(second) && isSyllable(first) && (first - FIRST_SYLLABLE) % FINALS == 0) {
+      return first + second - NO_FINAL;
+    }
+    return -1;
+  }
+}
