@@ -1,14 +1,17 @@
 package io.bloomkit.redis;
 
 import static io.bloomkit.redis.ServerFixture.assertError;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.redis.internal.store.FilterName;
+import io.bloomkit.redis.internal.wire.Providers;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What is refused before any connection is made. */
@@ -23,6 +26,21 @@ class ArgumentsTest {
       assertTrue(message.contains("host:port"), message);
       assertFalse(message.contains("secret"));
     }
+  }
+
+  @Test
+  void hostMayHaveAnUnderscoreAndThePortMayBeLeftOut() {
+    Map.of(
+            "redis://redis_cache:6380", "redis_cache:6380",
+            "rediss://app:p%40ss@redis_cache/2", "redis_cache:6379",
+            "redis://:secret@[::1]:7/0?protocol=3", "[::1]:7")
+        .forEach(
+            (address, node) -> {
+              // Nothing connects until a call is made.
+              var pool = Providers.toServer(URI.create(address), Duration.ofSeconds(1));
+              assertEquals("[" + node + "]", pool.getConnectionMap().keySet().toString());
+              RedisFilters.over(pool).close();
+            });
   }
 
   @Test

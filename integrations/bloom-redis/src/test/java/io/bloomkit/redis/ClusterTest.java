@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
+import redis.clients.jedis.args.ClusterResetType;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
 @Tag("integration")
@@ -124,6 +125,45 @@ class ClusterTest {
   }
 
   @Test
+  void rebuildsKeepEveryPutAndWinner() throws Exception {
+    RebuildTest.assertRebuildsKeepEveryPutAndWinner(redis, other);
+  }
+
+  @Test
+  void clientLeavesANodeThatWasRemoved() throws Exception {
+    String bus = Integer.toString(Server.freePort());
+    try (Server extra =
+        new Server(
+            "--cluster-enabled",
+            "yes",
+            "--cluster-port",
+            bus,
+            "--cluster-allow-replica-migration",
+            "no")) {
+      String[] meet = {"MEET", Server.HOST, Integer.toString(extra.port), bus};
+      String id = extra.admin(Jedis::clusterMyId);
+      for (Server node : nodes) {
+        node.admin(jedis -> jedis.sendCommand(Protocol.Command.CLUSTER, meet));
+        Server.await("the meeting", () -> node.admin(Jedis::clusterNodes).contains(id));
+      }
+      Server.await("the node", () -> extra.admin(Jedis::clusterInfo).contains("state:ok"));
+      fill(redis.create("f", longFunnel(), KEYS, 0.01), KEYS);
+      String key = "bloomkit:{f:0}:live";
+      Server home = holderOf(key);
+      migrate(key, home, extra, () -> {});
+      try (RedisFilters client = connect(extra)) {
+        BloomFilter<Long> filter = client.toleratingLostWrites().open("f", longFunnel());
+        assertHolds(filter, KEYS);
+        migrate(key, extra, home, () -> {});
+        // As redis-cli --cluster del-node does.
+        nodes.forEach(node -> node.admin(jedis -> jedis.clusterForget(id)));
+        extra.admin(jedis -> jedis.clusterReset(ClusterResetType.SOFT));
+        assertHolds(filter, KEYS);
+      }
+    }
+  }
+
+  @Test
   void guardHidesNoRow() throws Exception {
     SharedGuardTest.assertNoRowIsHidden(redis, other, SHARDED / 4, 0.01, () -> {});
   }
@@ -202,7 +242,10 @@ class ClusterTest {
   }
 
   private void migrate(String key, Server to, Runnable midway) {
-    Server from = holderOf(key);
+    migrate(key, holderOf(key), to, midway);
+  }
+
+  private void migrate(String key, Server from, Server to, Runnable midway) {
     int slot = JedisClusterCRC16.getSlot(key);
     String toId = to.admin(Jedis::clusterMyId);
     to.admin(jedis -> jedis.clusterSetSlotImporting(slot, from.admin(Jedis::clusterMyId)));
@@ -210,6 +253,7 @@ class ClusterTest {
     from.admin(jedis -> jedis.migrate(Server.HOST, to.port, key, 0, 30_000));
     midway.run();
     to.admin(jedis -> jedis.clusterSetSlotNode(slot, toId));
+    from.admin(jedis -> jedis.clusterSetSlotNode(slot, toId));
     nodes.forEach(node -> node.admin(jedis -> jedis.clusterSetSlotNode(slot, toId)));
   }
 

@@ -42,11 +42,22 @@ final class Server implements AutoCloseable {
   private Process process;
 
   Server(String... options) throws Exception {
+    this("save \"\"\nrepl-diskless-sync-delay 0\nhz 100\n", List.of(options));
+  }
+
+  private Server(String configuration, List<String> options) throws Exception {
     command.add(System.getProperty("redis.server", "redis-server"));
-    command.addAll(List.of("--bind", HOST, "--port", Integer.toString(port), "--save", ""));
-    command.addAll(List.of("--repl-diskless-sync-delay", "0"));
-    command.addAll(List.of(options));
+    command.add(Files.writeString(folder.resolve("conf"), configuration).toString());
+    command.addAll(List.of("--bind", HOST, "--port", Integer.toString(port)));
+    command.addAll(options);
     start();
+  }
+
+  static Server sentinel(String name, Server primary) throws Exception {
+    return new Server(
+        "sentinel monitor %s %s %s 1\nsentinel down-after-milliseconds %s 2000\n"
+            .formatted(name, HOST, primary.port, name),
+        List.of("--sentinel"));
   }
 
   static int freePort() throws IOException {
@@ -77,7 +88,7 @@ final class Server implements AutoCloseable {
         "the server to start",
         () -> {
           assertTrue(process.isAlive(), Files.readString(log));
-          return Files.readString(log).contains("Ready to accept connections");
+          return Files.readString(log).matches("(?s).*(Ready to accept connections|\\+monitor).*");
         });
   }
 
@@ -128,9 +139,19 @@ final class Server implements AutoCloseable {
     assertEquals(1, (long) admin(jedis -> jedis.del(key)));
   }
 
-  /** Leaves its sockets open, but unread and unanswered. */
-  void freeze() throws Exception {
-    assertEquals(0, new ProcessBuilder("kill", "-STOP", "" + process.pid()).start().waitFor());
+  String info(String field) {
+    return admin(Jedis::info).split("\n" + field + ":", 2)[1].lines().findFirst().orElseThrow();
+  }
+
+  /** Makes it a replica, and waits for its sync. */
+  void follow(Server primary) throws Exception {
+    admin(jedis -> jedis.replicaof(HOST, primary.port));
+    await("the sync", () -> info("master_link_status").equals("up"));
+  }
+
+  /** STOP leaves its sockets open, but unread and unanswered until CONT. */
+  void signal(String name) throws Exception {
+    assertEquals(0, new ProcessBuilder("kill", "-" + name, "" + process.pid()).start().waitFor());
   }
 
   void kill() {

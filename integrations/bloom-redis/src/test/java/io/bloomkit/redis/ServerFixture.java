@@ -1,5 +1,6 @@
 package io.bloomkit.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -48,6 +49,10 @@ abstract class ServerFixture {
 
   static void assertHolds(BloomQuery<Long> filter, int keys) {
     assertEquals(keys, Rates.hits(filter, KeyShape.SEQUENTIAL, 0, keys));
+  }
+
+  static byte[] bytes(String text) {
+    return text.getBytes(UTF_8);
   }
 
   static void assertError(Class<? extends Exception> type, String cause, Executable call) {

@@ -10,7 +10,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.Shape;
 import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
+import io.bloomkit.redis.internal.wire.Providers;
 import io.bloomkit.testing.ChildJvm;
 import io.bloomkit.testing.Stored;
 import io.bloomkit.testing.Threads;
@@ -20,6 +22,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 
@@ -190,6 +194,49 @@ class SharedFilterTest extends ServerFixture {
     assertTrue(stats().contains("cmdstat_bitfield_ro:calls=1,") && !stats().contains("eval"));
     assertTrue(filter.put(1L) && filter.remove(1L));
     assertTrue(stats().contains("cmdstat_evalsha:calls=2,"), this::stats);
+  }
+
+  @Test
+  void batchThatReportsItsNewKeysTakesFewCommands() {
+    BloomFilter<Long> filter = fill(redis.create("f", longFunnel(), SHARDED, 1e-6), 10);
+    long[] keys = LongStream.range(0, 1000).map(i -> i % 500).toArray();
+    boolean[] fresh = new boolean[keys.length];
+    server.admin(Jedis::configResetStat);
+    assertEquals(490, filter.putLongs(keys, 0, keys.length, fresh));
+    IntStream.range(0, keys.length).forEach(i -> assertEquals(i >= 10 && i < 500, fresh[i]));
+    assertTrue(stats().matches("(?s).*cmdstat_evalsha:calls=\\d\\d?,.*"), this::stats);
+  }
+
+  @Test
+  void creatingOrDroppingASmallFilterTakesUnderAHundredCommands() {
+    List<Runnable> calls =
+        List.of(() -> redis.create("f", longFunnel(), 1000, 0.01), () -> other.drop("f"));
+    for (Runnable call : calls) {
+      server.admin(Jedis::configResetStat);
+      call.run();
+      // This counts the commands within scripts too.
+      int commands = Integer.parseInt(server.info("total_commands_processed"));
+      assertTrue(commands < 100, commands + " commands");
+    }
+  }
+
+  @Test
+  void documentedRightsAreEnough() {
+    String rights =
+        "on >secret ~bloomkit:* +@read +@write +@scripting +@connection +info +time +cluster|slots";
+    server.admin(jedis -> jedis.aclSetUser("app", rights.split(" ", -1)));
+    URI uri = URI.create("redis://app:secret@" + server.address() + "/1");
+    try (RedisFilters app =
+        new RedisFilters(() -> Providers.toServer(uri, Server.PATIENCE), Server.QUICK)) {
+      SharedBloomFilter<Long> filter = app.create("f", longFunnel(), 100, 0.01);
+      filter.rebuild(200, keys -> filter.put(0L));
+      app.replace("f", longFunnel(), filter.download());
+      assertEquals(1, filter.approximateElementCount());
+      CacheGuard<Long> guard = app.cacheGuard("g", longFunnel(), 100, 1e-9);
+      guard.insert(1L, () -> true);
+      guard.rebuild(keys -> {});
+      assertTrue(guard.mightExist(1L) && guard.stats().armed() && app.drop("f"));
+    }
   }
 
   private String stats() {

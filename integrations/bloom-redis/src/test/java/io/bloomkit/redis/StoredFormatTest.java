@@ -17,6 +17,8 @@ import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Writes format 1 as the manual describes it. Later releases must go on opening that. */
@@ -32,11 +34,13 @@ class StoredFormatTest extends ServerFixture {
         (PairedLayout) new FilterInput(Stored.stream(filter), "file").header().layout();
     LongBuffer table =
         ByteBuffer.wrap(file).position(headerBytes).order(LITTLE_ENDIAN).asLongBuffer();
-    String runId = server.admin(jedis -> jedis.info("server")).split("run_id:", 2)[1];
-    long stamp = HexFormat.fromHexDigitsToLong(runId, 0, 14) << 8;
+    long high = fingerprint("run_id", "total_net_repl_input_bytes", "rdb_last_load_keys_loaded");
+    long low = fingerprint("run_id", "master_replid") & ~1;
     for (int shard = 0; shard < layout.segments(); shard++) {
       ByteBuffer value = ByteBuffer.allocate(16 + 8 * layout.words() / layout.segments());
-      LongBuffer words = value.asLongBuffer().put(GENERATION).put(stamp);
+      LongBuffer words = value.asLongBuffer().put(GENERATION);
+      // Either half of a stamp will do.
+      words.put(shard % 2 == 0 ? high << 32 : low);
       for (int partition = 0; partition < layout.lines(); partition++) {
         words.put(
             table.slice(layout.segmentStart(partition, shard), layout.segmentWords(partition)));
@@ -49,6 +53,13 @@ class StoredFormatTest extends ServerFixture {
     setField("format", "1".getBytes(UTF_8));
     setField("type", type.getBytes(UTF_8));
     setField("serving", serving.array());
+  }
+
+  private long fingerprint(String... fields) {
+    String text = Stream.of(fields).map(server::info).collect(Collectors.joining(":"));
+    // Redis has SHA-1 at hand.
+    Object digest = server.admin(jedis -> jedis.eval("return redis.sha1hex(ARGV[1])", 0, text));
+    return HexFormat.fromHexDigitsToLong((String) digest, 0, 8);
   }
 
   private void setField(String field, byte[] value) {

@@ -1,0 +1,59 @@
+package io.bloomkit.redis;
+
+import static io.bloomkit.Funnels.longFunnel;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.bloomkit.BloomFilter;
+import io.bloomkit.counting.CacheGuard;
+import io.bloomkit.testing.Threads;
+import java.time.Duration;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import redis.clients.jedis.args.ClientType;
+import redis.clients.jedis.params.ClientKillParams;
+
+/** What a client does when its connections die or go silent. */
+class RecoveryTest extends ServerFixture {
+  private void closeAllConnections(BloomFilter<Long> filter) throws Exception {
+    // Fills the pool first.
+    Threads.race(8, thread -> LongStream.range(0, 200).forEach(filter::mightContainLong));
+    server.admin(jedis -> jedis.clientKill(new ClientKillParams().type(ClientType.NORMAL)));
+  }
+
+  @Test
+  void connectionsThatDiedWhileIdleFailNoCall() throws Exception {
+    SharedCountingFilter<Long> filter = redis.createCounting("f", longFunnel(), 100, 1e-9);
+    closeAllConnections(filter);
+    assertFalse(filter.mightContain(1L));
+    closeAllConnections(filter);
+    Thread.sleep(600);
+    assertTrue(filter.put(1L) && filter.remove(1L) && !filter.mightContain(1L));
+  }
+
+  @Test
+  void silentServerCostsACallOneTimeoutAndAGuardOneInAll() throws Exception {
+    Duration timeout = Duration.ofSeconds(3);
+    try (RedisFilters client = RedisFilters.connect(server.uri(), timeout)) {
+      redis.<Long>cacheGuard("g", longFunnel(), 100, 1e-9).rebuild(keys -> {});
+      BloomFilter<Long> filter = client.create("f", longFunnel(), 100, 0.01);
+      CacheGuard<Long> guard = client.cacheGuard("g", longFunnel(), 100, 1e-9);
+      server.signal("STOP");
+      Threads.race(
+          2,
+          thread -> {
+            long start = System.nanoTime();
+            if (thread == 0) {
+              assertThrows(SharedFilterException.class, () -> filter.mightContain(1L));
+            } else {
+              assertTrue(LongStream.range(0, 100).allMatch(guard::mightExist));
+            }
+            assertTrue(System.nanoTime() - start < 2 * timeout.toNanos(), "it waited twice");
+          });
+      server.signal("CONT");
+      Server.await("the guard to answer again", () -> !guard.mightExist(1L));
+      assertTrue(filter.put(1L));
+    }
+  }
+}
