@@ -1,11 +1,13 @@
 /** The shared interface, the standard filter, keys, sizing and the file format. */
 @SuppressWarnings("module") // The sibling modules are not visible while this one compiles.
 module io.bloomkit {
+  requires static com.esotericsoftware.kryo;
   requires static org.jspecify;
   requires com.dynatrace.hash4j;
 
   exports io.bloomkit;
   exports io.bloomkit.internal to
+      com.esotericsoftware.kryo,
       io.bloomkit.counting,
       io.bloomkit.scalable,
       io.bloomkit.interop,

@@ -1,6 +1,7 @@
 /** A counting filter with deletion, and a cache guard built on it. */
 @SuppressWarnings("module") // bloom-redis is not visible while this module compiles.
 module io.bloomkit.counting {
+  requires static com.esotericsoftware.kryo;
   requires static org.jspecify;
   requires transitive io.bloomkit;
 

@@ -1,5 +1,6 @@
-/** A filter that grows without knowing the count, and keeps its rate. */
+/** Filters that grow and keep their rate: one for an unknown count, and one whose keys expire. */
 module io.bloomkit.scalable {
+  requires static com.esotericsoftware.kryo;
   requires static org.jspecify;
   requires transitive io.bloomkit;
 

@@ -1,8 +1,10 @@
 package io.bloomkit;
 
+import io.bloomkit.internal.StreamLoader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.stream.Collector;
 
 /**
  * A Bloom filter. Every variant implements this interface.
@@ -22,6 +24,30 @@ public interface BloomFilter<T> extends BloomQuery<T> {
   static <T> StandardBloomFilter<T> create(
       Funnel<? super T> funnel, long expectedKeys, double fpp) {
     return StandardBloomFilter.create(funnel, expectedKeys, fpp);
+  }
+
+  /**
+   * Creates a standard filter for a false-positive rate of <b>3%</b>, as Guava does. Most uses want
+   * a lower rate: pass it to {@link #create(Funnel, long, double)}.
+   */
+  static <T> StandardBloomFilter<T> create(Funnel<? super T> funnel, long expectedKeys) {
+    return create(funnel, expectedKeys, 0.03);
+  }
+
+  /**
+   * Returns a collector into a standard filter. The threads of a parallel stream share one filter.
+   *
+   * @throws IllegalArgumentException as {@link Shape#of} does
+   */
+  static <T> Collector<T, ?, StandardBloomFilter<T>> toBloomFilter(
+      Funnel<? super T> funnel, long expectedKeys, double fpp) {
+    return StreamLoader.collector(funnel, Shape.of(expectedKeys, fpp));
+  }
+
+  /** As {@link #toBloomFilter(Funnel, long, double)}, for a rate of <b>3%</b>, as in Guava. */
+  static <T> Collector<T, ?, StandardBloomFilter<T>> toBloomFilter(
+      Funnel<? super T> funnel, long expectedKeys) {
+    return toBloomFilter(funnel, expectedKeys, 0.03);
   }
 
   /** The same as {@link StandardBloomFilter#readFrom(InputStream, Funnel)}. */

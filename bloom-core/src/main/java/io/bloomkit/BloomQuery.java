@@ -1,10 +1,13 @@
 package io.bloomkit;
 
 import io.bloomkit.internal.format.AtomicFile;
+import io.bloomkit.internal.format.FilterOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The reading half of a Bloom filter: a set that may wrongly answer "maybe", but never wrongly
@@ -14,9 +17,15 @@ import java.util.List;
  *
  * @param <T> the type of the keys
  */
-public interface BloomQuery<T> {
+public interface BloomQuery<T> extends Predicate<T> {
   /** Returns false if the key is definitely absent, and true if it may be present. */
   boolean mightContain(T key);
+
+  /** The same as {@link #mightContain}, so that a filter can filter a stream. */
+  @Override
+  default boolean test(T key) {
+    return mightContain(key);
+  }
 
   /**
    * As {@link #mightContain}, without boxing.
@@ -54,21 +63,31 @@ public interface BloomQuery<T> {
 
   /**
    * Returns the false-positive rate now, estimated from the actual fill: 0 when empty and 1 when
-   * full. It reads the whole filter, so keep it off hot paths.
+   * full. The first call reads the whole filter. On a local filter, later calls take constant time.
    */
   double expectedFpp();
 
   /**
    * Returns an estimate of the number of distinct keys, or {@code Long.MAX_VALUE} if the filter is
-   * full. It may read the whole filter.
+   * full. It costs no more than {@link #expectedFpp}.
    */
   long approximateElementCount();
 
   /**
    * Returns whether the filter clearly holds more keys than it was sized for, so that its rate is
-   * above the requested one. It may read the whole filter.
+   * above the requested one. It costs no more than {@link #expectedFpp}.
    */
   boolean isOverCapacity();
+
+  /**
+   * Returns whether the filters have the same settings and the same bits or counters, so that they
+   * would write the same bytes. It reads both. {@code equals} compares identities, as filters
+   * change.
+   */
+  default boolean contentEquals(BloomQuery<?> other) {
+    return serializedSize() == other.serializedSize()
+        && Arrays.equals(FilterOutput.digest(this::writeTo), FilterOutput.digest(other::writeTo));
+  }
 
   /** Returns the size of the bits or counters. */
   long sizeInBytes();

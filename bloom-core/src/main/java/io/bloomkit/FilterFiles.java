@@ -39,8 +39,8 @@ public final class FilterFiles {
 
   /**
    * Loads a file onto the heap. The result is a {@link StandardBloomFilter}, a {@code
-   * CountingBloomFilter}, a {@code ScalableBloomFilter} or, for a snapshot, a plain view. If you
-   * know the variant, its own {@code readFrom} needs no cast.
+   * CountingBloomFilter}, a {@code ScalableBloomFilter}, an {@code ExpiringBloomFilter} or, for a
+   * snapshot, a plain view. If you know the variant, its own {@code readFrom} needs no cast.
    *
    * @throws IOException also if the variant's module is missing, or the filter does not fit in the
    *     heap

@@ -1,6 +1,8 @@
 package io.bloomkit;
 
 import io.bloomkit.internal.format.Header;
+import java.time.Duration;
+import java.util.Optional;
 
 /** What the header of a stored filter says. Immutable. */
 public final class FilterInfo {
@@ -13,7 +15,9 @@ public final class FilterInfo {
     /** A {@code ScalableBloomFilter}. */
     SCALABLE,
     /** A read-only snapshot of a counting filter. */
-    SNAPSHOT
+    SNAPSHOT,
+    /** An {@code ExpiringBloomFilter}. */
+    EXPIRING
   }
 
   private final Header header;
@@ -37,7 +41,10 @@ public final class FilterInfo {
     return header.seed();
   }
 
-  /** Returns the requested capacity: for a scalable filter, the initial one. */
+  /**
+   * Returns the requested capacity: for a scalable filter the initial one, and for an expiring
+   * filter that of one window.
+   */
   public long expectedKeys() {
     return header.expectedKeys();
   }
@@ -47,7 +54,12 @@ public final class FilterInfo {
     return header.fpp();
   }
 
-  /** Returns the number of stages, which is 1 unless the filter is scalable. */
+  /** Returns how long an expiring filter keeps its keys. It is empty for the other variants. */
+  public Optional<Duration> window() {
+    return Optional.ofNullable(header.window()).map(window -> Duration.ofMillis(window.millis()));
+  }
+
+  /** Returns the number of stages, which is 1 unless the filter is scalable or expiring. */
   public int stageCount() {
     return header.parts().size();
   }

@@ -11,8 +11,8 @@ import java.nio.file.Path;
  * A filter of bits, for a number of keys that is known in advance. It is the smallest and fastest
  * variant.
  *
- * <p>Every method is thread-safe and takes no lock. When threads race to put the same key, at most
- * one of them gets true, so {@code if (seen.put(url)) enqueue(url)} never enqueues twice.
+ * <p>Every method is thread-safe, and lookups never wait. When threads race to put the same key, at
+ * most one of them gets true, so {@code if (seen.put(url)) enqueue(url)} never enqueues twice.
  *
  * <p>It is serializable if its funnel is.
  *
@@ -95,9 +95,21 @@ public sealed interface StandardBloomFilter<T> extends HashedFilter<T>, Serializ
    * Intersects this filter with another. Keys that are in both stay. The rate afterwards is at most
    * that of either filter, but may be above that of one built from the common keys alone.
    *
+   * <p>Bits that different keys set in the two filters stay too. {@link #approximateElementCount}
+   * allows for them in this filter and its copies, but a file does not record them, so the count of
+   * a saved intersection is only an upper bound.
+   *
    * @throws IllegalArgumentException as {@link #putAll} does
    */
   void retainAll(BloomFilter<T> other);
+
+  /**
+   * Estimates how many keys are in both filters, and changes neither. Its error is about that of
+   * their counts, and it gives {@code Long.MAX_VALUE} if their union would be full.
+   *
+   * @throws IllegalArgumentException as {@link #putAll} does
+   */
+  long approximateOverlap(BloomFilter<T> other);
 
   /** Returns an independent filter that holds every put that finished before this call began. */
   StandardBloomFilter<T> copy();

@@ -1,6 +1,9 @@
 package io.bloomkit;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
 import io.bloomkit.FilterInfo.Variant;
+import io.bloomkit.internal.Copyable;
+import io.bloomkit.internal.KryoSerializer;
 import io.bloomkit.internal.SerializedForm;
 import io.bloomkit.internal.TableFilter;
 import io.bloomkit.internal.format.FilterInput;
@@ -10,8 +13,12 @@ import io.bloomkit.internal.table.BitTable;
 import java.io.IOException;
 
 /** Binds a funnel to a table of bits. */
-final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFilter<T> {
+@DefaultSerializer(KryoSerializer.class)
+final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFilter<T>, Copyable {
   private final BitTable table;
+
+  /** By how many keys the bits that an intersection left behind overstate the count. */
+  private volatile long phantomKeys;
 
   private StandardFilter(Funnel<? super T> funnel, Header header, BitTable table) {
     super(funnel, header);
@@ -42,6 +49,11 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
   }
 
   @Override
+  protected int putAndFindNew(Batch batch, int count) {
+    return table.putAndFindNew(batch, count);
+  }
+
+  @Override
   protected int putBatch(Batch batch, int count) {
     table.putAll(batch, count);
     return 0;
@@ -60,18 +72,47 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
   @Override
   public void putAll(BloomFilter<T> other) {
     checkCompatible(other);
-    table.unite(((StandardFilter<T>) other).table);
+    StandardFilter<T> that = (StandardFilter<T>) other;
+    table.unite(that.table);
+    phantomKeys = Math.max(phantomKeys, that.phantomKeys);
   }
 
   @Override
   public void retainAll(BloomFilter<T> other) {
-    checkCompatible(other);
+    long overlap = approximateOverlap(other);
     table.intersect(((StandardFilter<T>) other).table);
+    phantomKeys = Math.max(0, table.fill().keys() - overlap);
+  }
+
+  @Override
+  public long approximateOverlap(BloomFilter<T> other) {
+    checkCompatible(other);
+    StandardFilter<T> that = (StandardFilter<T>) other;
+    long union = table.fillOfUnion(that.table).keys();
+    if (union == Long.MAX_VALUE) {
+      return union;
+    }
+    long overlap = Math.max(0, table.fill().keys() - union + that.table.fill().keys());
+    return Math.min(overlap, Math.min(approximateElementCount(), that.approximateElementCount()));
+  }
+
+  @Override
+  public long approximateElementCount() {
+    long keys = super.approximateElementCount();
+    return keys == Long.MAX_VALUE ? keys : Math.max(0, keys - phantomKeys);
+  }
+
+  @Override
+  public void clear() {
+    super.clear();
+    phantomKeys = 0;
   }
 
   @Override
   public StandardBloomFilter<T> copy() {
-    return new StandardFilter<>(funnel, header, table.copy());
+    StandardFilter<T> copy = new StandardFilter<>(funnel, header, table.copy());
+    copy.phantomKeys = phantomKeys;
+    return copy;
   }
 
   @Override

@@ -94,7 +94,6 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
     Objects.checkFromIndexSize(offset, length, values.length);
     int trueAnswers = 0;
     try (Batch batch = borrowBatch(length)) {
-      batch.total = length;
       for (int done = 0; done < length; ) {
         int count = Math.min(length - done, batch.hashes.length);
         System.arraycopy(values, offset + done, batch.hashes, 0, count);
@@ -114,7 +113,6 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
     long trueAnswers = 0;
     int size = keys instanceof Collection<?> all ? all.size() : Integer.MAX_VALUE;
     try (Batch batch = borrowBatch(size)) {
-      batch.total = size == Integer.MAX_VALUE ? 0 : size;
       int capacity = batch.hashes.length;
       int done = 0;
       int count = 0;

@@ -27,7 +27,8 @@ public final class ReadOnlyFilter<T> extends AbstractView<T> {
     this.header = stored.header();
     this.tables = stored.tables().toArray(new Table[0]);
     this.newest = tables[tables.length - 1];
-    this.onlyBuffer = tables.length == 1 && newest instanceof BufferTable buffer ? buffer : null;
+    this.onlyBuffer =
+        header.growth() == null && newest instanceof BufferTable buffer ? buffer : null;
     this.lastStageKeys = stored.lastStageKeys();
   }
 
@@ -35,22 +36,28 @@ public final class ReadOnlyFilter<T> extends AbstractView<T> {
   public boolean mightContainHash(long hash) {
     return onlyBuffer != null
         ? onlyBuffer.contains(hash)
-        : Chain.contains(tables, 0, tables.length, hash);
+        : Chain.contains(tables, header.firstLivePart(), tables.length, hash);
   }
 
   @Override
   protected int findAll(Batch batch, int count) {
-    return tables.length == 1 ? newest.findAll(batch, count) : Chain.findAll(tables, batch, count);
+    return header.growth() == null
+        ? newest.findAll(batch, count)
+        : Chain.findAll(tables, header.firstLivePart(), batch, count);
   }
 
   @Override
   public double expectedFpp() {
-    return tables.length == 1 ? newest.fill().rate() : Chain.rate(tables);
+    return header.growth() == null
+        ? newest.fill().rate()
+        : Chain.rate(tables, header.firstLivePart());
   }
 
   @Override
   public long approximateElementCount() {
-    return header.growth() == null ? newest.fill().keys() : header.keysInAllStages(lastStageKeys);
+    return header.growth() == null
+        ? newest.fill().keys()
+        : header.keysFrom(header.firstLivePart(), lastStageKeys);
   }
 
   @Override

@@ -45,7 +45,7 @@ public abstract class SerializedForm implements Serializable {
     filter = read(new FilterInput(in), storedFunnel);
   }
 
-  protected final Object readResolve() {
+  protected Object readResolve() {
     return Objects.requireNonNull(filter);
   }
 }

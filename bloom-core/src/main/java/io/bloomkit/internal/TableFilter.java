@@ -29,17 +29,6 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
   }
 
   @Override
-  protected int putAndFindNew(Batch batch, int count) {
-    table().prefetch(batch, count);
-    int fresh = 0;
-    for (int i = 0; i < count; i++) {
-      batch.found[fresh] = i;
-      fresh += putHash(batch.hashes[i]) ? 1 : 0;
-    }
-    return fresh;
-  }
-
-  @Override
   public double expectedFpp() {
     return table().fill().rate();
   }

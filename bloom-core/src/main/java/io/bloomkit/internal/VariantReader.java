@@ -25,7 +25,7 @@ public interface VariantReader {
           .newInstance();
     } catch (ReflectiveOperationException e) {
       throw in.error(
-          "holds a %s, which needs io.bloomkit:bloom-%s. Add that module, or use FilterFiles.map."
+          "holds %s, which needs io.bloomkit:bloom-%s. Add that module, or use FilterFiles.map."
               .formatted(Header.describe(variant), counting ? "counting" : "scalable"));
     }
   }

@@ -21,14 +21,19 @@ public final class FormatReader {
   public boolean mightContain(long hash) {
     int tables = Byte.toUnsignedInt(file.get(7));
     int idLength = file.getInt(56);
-    int body = 64 + (idLength + 24 * tables + 4 + 63) / 64 * 64;
+    int descriptor = kind == 5 ? 40 : 24;
+    int stage = 0;
+    int body = 64 + (idLength + descriptor * tables + 4 + 63) / 64 * 64;
     for (int t = 0; t < tables; t++) {
-      int at = 64 + idLength + 24 * t;
+      int at = 64 + idLength + descriptor * t;
       int weight = file.get(at + 1);
       int probes = file.getShort(at + 2);
       int segments = file.getInt(at + 4);
       long size = file.getLong(at + 8);
-      long x = hash * (mix(file.getLong(8) + (t + 1) * G) | 1);
+      long seed = file.getLong(8) + (kind == 5 ? mix(file.getLong(at + 24)) : 0);
+      boolean newSlice = kind == 5 && t > 0 && file.getLong(at + 24) != file.getLong(at - 16);
+      stage = t == 0 || newSlice ? 0 : stage + 1;
+      long x = hash * (mix(seed + (stage + 1) * G) | 1);
       if (file.get(at) == 2) {
         return classic(body, x, probes, size);
       } else if (paired(body, x, weight, probes, segments, size)) {

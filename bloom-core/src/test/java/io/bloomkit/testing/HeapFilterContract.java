@@ -8,8 +8,12 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
 import com.sun.management.ThreadMXBean;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.BloomQuery;
@@ -26,6 +30,8 @@ import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -91,6 +97,83 @@ public abstract class HeapFilterContract extends BloomFilterContract {
       assertFails(file + " holds long keys", () -> read(file, byteArrayFunnel()));
     } finally {
       Files.delete(file);
+    }
+  }
+
+  @Example
+  public void unconfiguredKryoKeepsEveryByteAndALambdaFunnel() {
+    BloomFilter<Long> filter = create((key, into) -> into.putLong(-key), 100, 0.01);
+    filter.putEach(Rates.keys(KeyShape.SEQUENTIAL, 0, 100));
+    Kryo kryo = new Kryo();
+    kryo.setRegistrationRequired(false);
+    Output out = new Output(64, -1);
+    kryo.writeClassAndObject(out, filter);
+    out.writeString("next");
+    Input in = new Input(out.toBytes());
+    @SuppressWarnings("unchecked")
+    BloomFilter<Long> read = (BloomFilter<Long>) kryo.readClassAndObject(in);
+    assertEquals("next", in.readString());
+    for (BloomFilter<Long> back : List.of(read, kryo.copy(filter))) {
+      assertTrue(back.contentEquals(filter));
+      assertEquals(100, Rates.hits(back, KeyShape.SEQUENTIAL, 0, 100));
+      back.putEach(Rates.keys(KeyShape.SEQUENTIAL, 100, 10));
+      assertFalse(back.contentEquals(filter));
+    }
+  }
+
+  @Example
+  public void noExpectedKeysCountAsOne() {
+    assertTrue(create(longFunnel(), 0, 0.01).put(1L));
+    assertEquals(
+        create(longFunnel(), 1, 0.01).sizeInBytes(), create(longFunnel(), 0, 0.01).sizeInBytes());
+  }
+
+  /** A claim that is held would make the inner put wait for ever. */
+  @Example
+  public void funnelAndIteratorMayWriteToTheSameFilter() {
+    List<HashedFilter<Long>> self = new ArrayList<>();
+    Funnel<Long> writing =
+        (key, into) -> {
+          self.get(0).putHash(key);
+          into.putLong(key);
+        };
+    HashedFilter<Long> filter = create(writing, 3000, 0.01);
+    self.add(filter);
+    Iterable<Long> keys =
+        () ->
+            LongStream.range(0, 1000)
+                .boxed()
+                .filter(key -> filter.put(-key) || key >= 0)
+                .iterator();
+    assertTimeoutPreemptively(Duration.ofMinutes(1), () -> filter.putEach(keys));
+    assertEquals(1999, Rates.hits(filter, KeyShape.SEQUENTIAL, -999, 1999));
+  }
+
+  @Example
+  public void racingBatchesLoseNoKeyAndKeepTheWinnerRule() throws Exception {
+    int keys = 5000;
+    long[] all = LongStream.range(0, keys).toArray();
+    for (int round = 0; round < 30; round++) {
+      BloomFilter<Long> filter = create(longFunnel(), keys, 1e-9, round);
+      boolean[][] won = new boolean[2][keys];
+      boolean singles = round % 2 == 0;
+      Threads.Lockstep lockstep = new Threads.Lockstep();
+      Threads.race(
+          2,
+          thread -> {
+            lockstep.arrive(thread, 1);
+            if (thread == 0 && singles) {
+              for (int key = 0; key < keys; key++) {
+                won[0][key] = filter.putLong(key);
+              }
+            } else {
+              filter.putLongs(all, 0, keys, won[thread]);
+            }
+          });
+      assertEquals(keys, Rates.hits(filter, KeyShape.SEQUENTIAL, 0, keys));
+      for (int key = 0; key < keys; key++) {
+        assertTrue(hasOneWinner() ? won[0][key] != won[1][key] : won[0][key] || won[1][key]);
+      }
     }
   }
 

@@ -58,7 +58,9 @@ public final class Stored {
     if (file.length < 64) {
       return file;
     }
-    long headerEnd = 64 + ((bytes.getInt(56) + 24L * Byte.toUnsignedInt(file[7]) + 4 + 63) & -64);
+    long descriptor = file[6] == 5 ? 40 : 24;
+    long headerEnd =
+        64 + ((bytes.getInt(56) + descriptor * Byte.toUnsignedInt(file[7]) + 4 + 63) & -64);
     CRC32C checksum = new CRC32C();
     int start = 0;
     for (long end : new long[] {64, headerEnd, file.length}) {

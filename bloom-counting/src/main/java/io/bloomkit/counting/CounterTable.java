@@ -4,14 +4,17 @@ import static io.bloomkit.internal.layout.Cells.COUNTER_HIGH_BITS;
 import static io.bloomkit.internal.layout.Cells.COUNTER_ONES;
 
 import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.layout.PairedLayout;
+import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.FlagTable;
 import io.bloomkit.internal.table.HeapTable;
+import io.bloomkit.internal.table.WriteClaim;
 import java.lang.invoke.VarHandle;
 
 /*
  * A mask has a 1 in the lowest bit of each counter that it picks, so adding or subtracting it steps
- * them all in one compare-and-set. The counters of one key are distinct, and those that would
+ * them all in one write. The counters of one key are distinct, and those that would
  * overflow or borrow are taken out of the mask first.
  *
  * Once a counter reaches 15, nobody knows how many keys rest on it, so it is never lowered again.
@@ -22,11 +25,12 @@ import java.lang.invoke.VarHandle;
 final class CounterTable extends HeapTable {
   static final int STUCK = 15;
 
-  private final PairedLayout paired;
+  private final Writer<Batch> putting = this::putBatch;
+  private final Writer<Batch> puttingAndReporting = this::putBatchAndFindNew;
+  private final Writer<Batch> removing = this::removeBatch;
 
-  CounterTable(PairedLayout layout, long multiplier, long[] array) {
+  CounterTable(Layout layout, long multiplier, long[] array) {
     super(Cells.COUNTERS, layout, multiplier, array);
-    this.paired = layout;
   }
 
   @Override
@@ -35,68 +39,168 @@ final class CounterTable extends HeapTable {
   }
 
   @Override
-  protected void findLacking(PairedLayout paired, int line, long[] hashes, long[] out, int count) {
+  protected void testFirstWords(long[] hashes, long[] out, int count) {
+    long partitionWords = this.partitionWords;
+    int maskTable = this.maskTable;
     for (int i = 0; i < count; i++) {
-      out[i] = lackingInLine(paired, hashes[i] * multiplier, line);
+      long spread = hashes[i] * multiplier;
+      long mask = PairedLayout.firstMask(maskTable, PairedLayout.choice(spread, 0));
+      out[i] = lacking(PairedLayout.startWord(spread, partitionWords), mask);
+    }
+  }
+
+  @Override
+  protected void testLine(int line, long[] hashes, long[] out, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = lackingInLine(hashes[i] * multiplier, line);
     }
   }
 
   /** Returns whether any of the key's counters was zero. */
   boolean put(long hash) {
-    VarHandle.acquireFence();
-    long spread = hash * multiplier;
+    WriteClaim claim = this.claim;
+    if (!claim.take()) {
+      return step(hash * multiplier, 1, false) != 0;
+    }
+    try {
+      long wasZero = step(hash * multiplier, 1, true);
+      claim.release();
+      return wasZero != 0;
+    } catch (Throwable e) {
+      claim.state = WriteClaim.FREE;
+      throw e;
+    }
+  }
+
+  /** Returns false, and changes nothing, if the key is definitely absent. */
+  boolean remove(long hash) {
+    WriteClaim claim = this.claim;
+    if (!claim.take()) {
+      return removeShared(hash * multiplier);
+    }
+    try {
+      boolean removed = removeClaimed(hash * multiplier);
+      claim.release();
+      return removed;
+    } catch (Throwable e) {
+      claim.state = WriteClaim.FREE;
+      throw e;
+    }
+  }
+
+  /** Lists in {@code batch.found} the hashes that were absent, and returns their number. */
+  int putAndFindNew(Batch batch, int count) {
+    prefetch(batch, count);
+    return write(puttingAndReporting, batch, count);
+  }
+
+  /** Puts the first {@code count} hashes. */
+  void putAll(Batch batch, int count) {
+    prefetch(batch, count);
+    write(putting, batch, count);
+  }
+
+  /** Returns how many of the first {@code count} hashes were removed. */
+  int removeAll(Batch batch, int count) {
+    prefetch(batch, count);
+    return write(removing, batch, count);
+  }
+
+  private int putBatch(Batch batch, int count, boolean claimed) {
+    if (!claimed) {
+      return putBatchAndFindNew(batch, count, false);
+    }
+    incrementLineOfAll(0, batch.hashes, count);
+    for (int line = 1; line < lines; line++) {
+      incrementLineOfAll(line, batch.hashes, count);
+    }
+    return 0;
+  }
+
+  private void incrementLineOfAll(int line, long[] hashes, int count) {
+    for (int i = 0; i < count; i++) {
+      stepLine(hashes[i] * multiplier, line, 1, true);
+    }
+  }
+
+  private int putBatchAndFindNew(Batch batch, int count, boolean claimed) {
+    int fresh = 0;
+    for (int i = 0; i < count; i++) {
+      batch.found[fresh] = i;
+      fresh += 1 - oneIfZero(step(batch.hashes[i] * multiplier, 1, claimed));
+    }
+    return fresh;
+  }
+
+  private int removeBatch(Batch batch, int count, boolean claimed) {
+    int removed = 0;
+    for (int i = 0; i < count; i++) {
+      long spread = batch.hashes[i] * multiplier;
+      removed += (claimed ? removeClaimed(spread) : removeShared(spread)) ? 1 : 0;
+    }
+    return removed;
+  }
+
+  /** Adds 1 or -1 to each of a key's counters. Returns zero unless one of them was zero. */
+  private long step(long spread, long sign, boolean claimed) {
     // Outside the loop, the line is a constant, and half the arithmetic folds away.
-    long wasZero = putLine(spread, 0);
-    if (paired.lines() > 1) {
-      wasZero |= putLine(spread, 1);
-      for (int line = 2; line < paired.lines(); line++) {
-        wasZero |= putLine(spread, line);
+    long wasZero = stepLine(spread, 0, sign, claimed);
+    if (lines > 1) {
+      wasZero |= stepLine(spread, 1, sign, claimed);
+      for (int line = 2; line < lines; line++) {
+        wasZero |= stepLine(spread, line, sign, claimed);
       }
     }
-    return wasZero != 0;
+    return wasZero;
   }
 
-  private long putLine(long spread, int line) {
-    int first = paired.firstWord(spread, line);
+  private long stepLine(long spread, int line, long sign, boolean claimed) {
+    int first = firstWord(spread, line);
     long choice = PairedLayout.choice(spread, line);
-    long firstMask = paired.firstMask(choice);
-    if (!paired.isPair(line)) {
-      return increment(first, firstMask);
-    }
-    long secondMask = paired.secondMask(choice, line);
-    return increment(first, firstMask)
-        | increment(PairedLayout.secondWord(first, choice), secondMask);
+    long wasZero = stepWord(first, firstMask(choice), sign, claimed);
+    return isPair(line)
+        ? wasZero
+            | stepWord(PairedLayout.secondWord(first, choice), secondMask(choice), sign, claimed)
+        : wasZero;
   }
 
-  /** Returns zero unless one of the counters was zero. */
-  private long increment(int word, long mask) {
+  private long stepWord(int word, long mask, long sign, boolean claimed) {
     long seen;
     do {
       seen = get(word);
-    } while (!compareAndSet(word, seen, seen + movable(seen, mask)));
+    } while (!replace(word, seen, seen + sign * movable(seen, mask), claimed));
     return Cells.borrows(seen, mask);
   }
 
+  private boolean has(long spread) {
+    return lackingInLine(spread, 0) == 0
+        && (lines == 1 || (lackingInLine(spread, 1) == 0 && (lines == 2 || hasLaterLines(spread))));
+  }
+
+  private boolean removeClaimed(long spread) {
+    if (!has(spread)) {
+      return false;
+    }
+    step(spread, -1, true);
+    return true;
+  }
+
   /**
-   * Returns false, and changes nothing, if the key is definitely absent.
-   *
-   * <p>Two removes of a key that was put once may both find it present. So each starts with the
-   * first word in which the key holds a counter alone, and the one that finds that counter at zero
-   * gives up before it has lowered any that other keys share.
+   * Two removes of a key that was put once may both find it present. So each starts with the first
+   * word in which the key holds a counter alone, and the one that finds that counter at zero gives
+   * up before it has lowered any that other keys share.
    */
-  boolean remove(long hash) {
-    VarHandle.acquireFence();
-    long spread = hash * multiplier;
-    // Chosen before the lookup, which then sees any remove that has misled the choice.
+  private boolean removeShared(long spread) {
     int deciding = isSole(spread, 0) ? 0 : firstSoleProbe(spread);
-    if (!contains(hash)
-        || !decrement(paired.word(spread, deciding), paired.mask(spread, deciding))) {
+    // The lookup comes second, so that it sees any remove that has misled the choice.
+    VarHandle.acquireFence();
+    if (!has(spread) || !decrement(layout.word(spread, deciding), layout.mask(spread, deciding))) {
       return false;
     }
     removeLine(spread, 0, deciding);
-    if (paired.lines() > 1) {
+    if (lines > 1) {
       removeLine(spread, 1, deciding);
-      for (int line = 2; line < paired.lines(); line++) {
+      for (int line = 2; line < lines; line++) {
         removeLine(spread, line, deciding);
       }
     }
@@ -105,7 +209,7 @@ final class CounterTable extends HeapTable {
 
   /** Returns probe 0 if no later one is sole either. */
   private int firstSoleProbe(long spread) {
-    for (int probe = 1; probe < paired.probes(); probe++) {
+    for (int probe = 1; probe < layout.probes(); probe++) {
       if (isSole(spread, probe)) {
         return probe;
       }
@@ -115,17 +219,17 @@ final class CounterTable extends HeapTable {
 
   /** Whether any counter of a probe is below 2. */
   private boolean isSole(long spread, int probe) {
-    return Cells.borrows(get(paired.word(spread, probe)), paired.mask(spread, probe) << 1) != 0;
+    return Cells.borrows(get(layout.word(spread, probe)), layout.mask(spread, probe) << 1) != 0;
   }
 
   private void removeLine(long spread, int line, int doneProbe) {
-    int first = paired.firstWord(spread, line);
+    int first = firstWord(spread, line);
     long choice = PairedLayout.choice(spread, line);
     if (2 * line != doneProbe) {
-      decrement(first, paired.firstMask(choice));
+      decrement(first, firstMask(choice));
     }
-    if (paired.isPair(line) && 2 * line + 1 != doneProbe) {
-      decrement(PairedLayout.secondWord(first, choice), paired.secondMask(choice, line));
+    if (isPair(line) && 2 * line + 1 != doneProbe) {
+      decrement(PairedLayout.secondWord(first, choice), secondMask(choice));
     }
   }
 
@@ -137,13 +241,13 @@ final class CounterTable extends HeapTable {
       if (Cells.borrows(seen, mask) != 0) {
         return false;
       }
-    } while (!compareAndSet(word, seen, seen - movable(seen, mask)));
+    } while (!replace(word, seen, seen - movable(seen, mask), false));
     return true;
   }
 
-  /** Takes the stuck counters out of a mask. Hardly any word has a counter above 7. */
+  /** Takes the stuck counters out of a mask. */
   private static long movable(long counters, long mask) {
-    return (counters & COUNTER_HIGH_BITS) == 0 ? mask : mask & ~stuck(counters);
+    return mask & ~stuck(counters);
   }
 
   /** Returns the mask of the counters at 15. */
@@ -156,9 +260,9 @@ final class CounterTable extends HeapTable {
     VarHandle.acquireFence();
     long spread = hash * multiplier;
     long lowest = STUCK;
-    for (int probe = 0; probe < paired.probes(); probe++) {
-      long counters = get(paired.word(spread, probe));
-      for (long mask = paired.mask(spread, probe); mask != 0; mask &= mask - 1) {
+    for (int probe = 0; probe < layout.probes(); probe++) {
+      long counters = get(layout.word(spread, probe));
+      for (long mask = layout.mask(spread, probe); mask != 0; mask &= mask - 1) {
         lowest = Math.min(lowest, (counters >>> Long.numberOfTrailingZeros(mask)) & STUCK);
       }
     }
@@ -175,14 +279,14 @@ final class CounterTable extends HeapTable {
   }
 
   void add(CounterTable other) {
-    VarHandle.acquireFence();
-    for (int word = 0; word < storedWords(); word++) {
-      long addend = other.get(word);
-      long seen;
-      do {
-        seen = get(word);
-      } while (addend != 0 && !compareAndSet(word, seen, saturatingSum(seen, addend)));
-    }
+    combine(
+        other,
+        CounterTable::saturatingSum,
+        (ours, theirs, from, to) -> {
+          for (int i = from; i < to; i++) {
+            ours[i] = saturatingSum(ours[i], theirs[i]);
+          }
+        });
   }
 
   /** Adds sixteen pairs of counters at once. The high bits go apart, so no carry crosses over. */
@@ -193,11 +297,11 @@ final class CounterTable extends HeapTable {
   }
 
   CounterTable copy() {
-    return new CounterTable(paired, multiplier, copyOfArray());
+    return new CounterTable(layout, multiplier, copyOfArray());
   }
 
   FlagTable flags() {
     VarHandle.acquireFence();
-    return FlagTable.of(paired, multiplier, word -> Cells.nonZero(get(word)));
+    return FlagTable.of(layout, multiplier, word -> Cells.nonZero(get(word)));
   }
 }

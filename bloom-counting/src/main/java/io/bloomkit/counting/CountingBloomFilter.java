@@ -6,6 +6,7 @@ import io.bloomkit.Funnel;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.internal.layout.Sizing;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,8 +22,8 @@ import java.nio.file.Path;
  * standard filter. Every put counts, so a key put twice needs two removes. A counter that reaches
  * 15 stays there, which can leave false positives behind but never loses a key.
  *
- * <p>Every method is thread-safe and takes no lock. The result of a put says only whether the key
- * was absent: several racing puts may all get true.
+ * <p>Every method is thread-safe, and lookups never wait. The result of a put says only whether the
+ * key was absent: several racing puts may all get true.
  *
  * <p>It is serializable if its funnel is.
  *
@@ -53,7 +54,7 @@ public sealed interface CountingBloomFilter<T> extends RemovableFilter<T>, Seria
    * @throws IllegalArgumentException as {@link #create(Funnel, long, double)} does
    */
   static long sizeInBytes(long expectedKeys, double fpp) {
-    return Sizing.paired(Cells.COUNTERS, expectedKeys, fpp).bytes();
+    return Sizing.paired(Cells.COUNTERS, Checks.zeroAsOne(expectedKeys), fpp).bytes();
   }
 
   /**

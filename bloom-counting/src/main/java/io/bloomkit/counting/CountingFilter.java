@@ -1,10 +1,13 @@
 package io.bloomkit.counting;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.BloomQuery;
 import io.bloomkit.BloomView;
 import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.Funnel;
+import io.bloomkit.internal.Copyable;
+import io.bloomkit.internal.KryoSerializer;
 import io.bloomkit.internal.ReadOnlyFilter;
 import io.bloomkit.internal.SerializedForm;
 import io.bloomkit.internal.TableFilter;
@@ -13,6 +16,7 @@ import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.format.StoredTables;
 import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.internal.layout.PairedLayout;
 import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.internal.table.Batch;
@@ -21,23 +25,24 @@ import java.io.IOException;
 import java.util.List;
 
 /** Binds a funnel to a table of counters. */
-final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFilter<T> {
+@DefaultSerializer(KryoSerializer.class)
+final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFilter<T>, Copyable {
   private final CounterTable table;
-  private final BatchAction removing = this::removeBatch;
+  private final BatchAction removing;
 
   private CountingFilter(Funnel<? super T> funnel, Header header, CounterTable table) {
     super(funnel, header);
     this.table = table;
+    this.removing = table::removeAll;
   }
 
   private CountingFilter(Funnel<? super T> funnel, Header header, long[] array) {
-    this(
-        funnel,
-        header,
-        new CounterTable((PairedLayout) header.layout(), header.multiplier(0), array));
+    this(funnel, header, new CounterTable(header.layout(), header.multiplier(0), array));
   }
 
-  static <T> CountingFilter<T> empty(Funnel<? super T> funnel, long keys, double fpp, long seed) {
+  static <T> CountingFilter<T> empty(
+      Funnel<? super T> funnel, long expected, double fpp, long seed) {
+    long keys = Checks.zeroAsOne(expected);
     PairedLayout layout = Sizing.paired(Cells.COUNTERS, keys, fpp);
     Header header = new Header(Variant.COUNTING, funnel.id(), seed, keys, fpp, layout);
     return new CountingFilter<>(funnel, header, HeapTable.newArray(layout.words()));
@@ -56,6 +61,17 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
   @Override
   public boolean putHash(long hash) {
     return table.put(hash);
+  }
+
+  @Override
+  protected int putAndFindNew(Batch batch, int count) {
+    return table.putAndFindNew(batch, count);
+  }
+
+  @Override
+  protected int putBatch(Batch batch, int count) {
+    table.putAll(batch, count);
+    return 0;
   }
 
   @Override
@@ -81,15 +97,6 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
   @Override
   public long removeEach(Iterable<? extends T> keys) {
     return applyToEach(removing, keys, null);
-  }
-
-  private int removeBatch(Batch batch, int count) {
-    table.prefetch(batch, count);
-    int removed = 0;
-    for (int i = 0; i < count; i++) {
-      removed += table.remove(batch.hashes[i]) ? 1 : 0;
-    }
-    return removed;
   }
 
   @Override

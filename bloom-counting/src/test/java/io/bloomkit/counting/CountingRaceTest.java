@@ -10,11 +10,14 @@ import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.Rates;
 import io.bloomkit.testing.Stored;
 import io.bloomkit.testing.Threads;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import org.jetbrains.lincheck.Lincheck;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CountingRaceTest {
   private static final int RESIDENTS = 12;
@@ -26,14 +29,43 @@ class CountingRaceTest {
     return filter;
   }
 
-  @Test
-  void everyInterleavingOfPutRemoveAndLookupKeepsAllKeys() {
+  /** A new table starts with claimed writes, and switches if the threads collide. */
+  private static CountingBloomFilter<Long> copy(CountingBloomFilter<Long> filter, boolean shared) {
+    CountingBloomFilter<Long> copy = filter.copy();
+    if (shared) {
+      ((CountingFilter<Long>) copy).table().share();
+    }
+    return copy;
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void runningCountFollowsPutsAndRemoves(boolean shared) {
+    CountingBloomFilter<Long> filter =
+        copy(CountingBloomFilter.create(longFunnel(), 3000, 0.01), shared);
+    long[] keys = LongStream.range(0, 3000).toArray();
+    List<Runnable> steps =
+        List.of(
+            () -> filter.putLong(-1),
+            () -> filter.putLongs(keys, 0, 3000),
+            () -> filter.removeLongs(keys, 0, 3000),
+            () -> filter.removeLong(-1));
+    for (Runnable step : steps) {
+      step.run();
+      assertEquals(filter.copy().expectedFpp(), filter.expectedFpp());
+    }
+    assertEquals(0, filter.approximateElementCount());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void everyInterleavingOfPutRemoveAndLookupKeepsAllKeys(boolean shared) {
     byte[] expected = Stored.bytes(crowded());
     CountingBloomFilter<Long> start = crowded();
     Lincheck.runConcurrentTest(
         400,
         () -> {
-          CountingBloomFilter<Long> filter = start.copy();
+          CountingBloomFilter<Long> filter = copy(start, shared);
           Threads.assertTogether(
               () -> visit(filter, 100), () -> visit(filter, 100), () -> visit(filter, 101));
           assertArrayEquals(expected, Stored.bytes(filter));
@@ -45,8 +77,9 @@ class CountingRaceTest {
     return filter.mightContainLong(key) && filter.mightContainLong(0) && filter.removeLong(key);
   }
 
-  @Test
-  void everyInterleavingOfTwoRemovesOfOnePutLowersTheCountersOnce() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void everyInterleavingOfTwoRemovesOfOnePutLowersTheCountersOnce(boolean shared) {
     byte[] expected = Stored.bytes(crowded());
     CountingBloomFilter<Long> start = crowded();
     long key = absentKeyThatSharesItsFirstWord(start);
@@ -54,7 +87,7 @@ class CountingRaceTest {
     Lincheck.runConcurrentTest(
         400,
         () -> {
-          CountingBloomFilter<Long> filter = start.copy();
+          CountingBloomFilter<Long> filter = copy(start, shared);
           AtomicInteger removed = new AtomicInteger();
           BooleanSupplier remove = () -> removed.addAndGet(filter.removeLong(key) ? 1 : 0) <= 1;
           Threads.assertTogether(remove, remove);

@@ -15,6 +15,9 @@ final class Quota {
    */
   private static final int POOL_SHARE = 1024;
 
+  /** Likewise for a batch, which gives back the places of its repeated keys. */
+  private static final int BATCH_SHARE = 8;
+
   private static final int MAX_STRIPES = 64;
 
   /** Keeps the cells on different pairs of cache lines. */
@@ -63,8 +66,14 @@ final class Quota {
     }
   }
 
-  void giveBack() {
-    cells.incrementAndGet(ownCell());
+  /** Takes places for a whole batch, unless they would be a large share of those left. */
+  boolean takeMany(int places) {
+    long left = cells.get(POOL);
+    return left >= (long) places * BATCH_SHARE && cells.compareAndSet(POOL, left, left - places);
+  }
+
+  void giveBack(int places) {
+    cells.addAndGet(ownCell(), places);
   }
 
   /** Exact when no put is running, and otherwise at least the number of keys written so far. */

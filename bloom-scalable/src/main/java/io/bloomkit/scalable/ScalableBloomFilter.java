@@ -17,7 +17,7 @@ import java.util.List;
  * <p>A put that needs a stage which cannot be added throws {@link FilterFullException}. In a batch,
  * the keys before that one have been added.
  *
- * <p>Every method is thread-safe. Lookups take no lock, and puts wait only while a stage is being
+ * <p>Every method is thread-safe. Lookups never wait, and puts wait while a stage is being
  * allocated. When threads race to put the same key, at most one of them gets true.
  *
  * <p>There is no removal, since a key may test positive in a stage that never held it, and no
@@ -115,4 +115,10 @@ public sealed interface ScalableBloomFilter<T> extends HashedFilter<T>, Serializ
 
   /** Returns an independent filter that holds every put that finished before this call began. */
   ScalableBloomFilter<T> copy();
+
+  /**
+   * Removes all keys, and gives up all stages but the first. A put that runs at the same time may
+   * be removed too.
+   */
+  void clear();
 }

@@ -6,7 +6,7 @@ import io.bloomkit.internal.format.Header;
 /** The settings of a {@link ScalableBloomFilter} beyond capacity and rate. Immutable. */
 public final class Scaling {
   private static final Scaling DEFAULTS =
-      new Scaling(new Growth(4, 0.85, Long.MAX_VALUE), Header.DEFAULT_SEED);
+      new Scaling(Growth.bySize(Long.MAX_VALUE), Header.DEFAULT_SEED);
 
   final Growth growth;
   final long seed;
@@ -16,7 +16,11 @@ public final class Scaling {
     this.seed = seed;
   }
 
-  /** Returns growth factor 4, tightening ratio 0.85, no memory ceiling and seed 0. */
+  /**
+   * Returns the defaults. Stages grow eightfold while they are small, which keeps them few, and
+   * twofold from 128 KiB on, which wastes little memory. The tightening ratio is 0.85, there is no
+   * memory ceiling, and the seed is 0.
+   */
   public static Scaling defaults() {
     return DEFAULTS;
   }
@@ -28,17 +32,19 @@ public final class Scaling {
    * @throws IllegalArgumentException unless it is from 1.25 to 64
    */
   public Scaling withGrowthFactor(double factor) {
+    Growth.checkFactor(factor);
     return new Scaling(new Growth(factor, growth.tightening(), growth.maxBytes()), seed);
   }
 
   /**
    * Sets each stage's rate as a multiple of the one before. A larger ratio makes early stages
-   * dearer and late ones cheaper.
+   * dearer and late ones cheaper. Unless it has been set too, the growth factor becomes 4.
    *
    * @throws IllegalArgumentException unless it is from 0.1 to 0.99
    */
   public Scaling withTighteningRatio(double ratio) {
-    return new Scaling(new Growth(growth.factor(), ratio, growth.maxBytes()), seed);
+    double factor = growth.factor() == Growth.BY_SIZE ? 4 : growth.factor();
+    return new Scaling(new Growth(factor, ratio, growth.maxBytes()), seed);
   }
 
   /**

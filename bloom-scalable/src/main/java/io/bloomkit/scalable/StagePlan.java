@@ -3,6 +3,7 @@ package io.bloomkit.scalable;
 import io.bloomkit.internal.format.Growth;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.format.Header.Part;
+import io.bloomkit.internal.format.Window;
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.internal.layout.Layout;
@@ -14,12 +15,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sizes the stages. Stage i gets the rate p (1 - r) r^i, and these sum to less than p however many
  * there are (Almeida, Baquero, Preguiça and Hutchison, 2007).
+ *
+ * @param slice whether the chain is one slice of an expiring filter. A slice grows only in a burst,
+ *     so its first stage gets most of the rate, and the others share the rest as above.
  */
-record StagePlan(double fpp, Growth growth) {
+record StagePlan(double fpp, Growth growth, boolean slice) {
+  private static final double FIRST_SHARE_IN_SLICE = 0.75;
+
+  /** By default, stages grow eightfold up to this size, and then twofold. */
+  private static final long SMALL_STAGE_BYTES = 128 << 10;
+
   /** A stage cut below this share of the last one's capacity would only slow lookups. */
   private static final int SMALLEST_SHARE = 16;
 
-  Part first(long initialCapacity) {
+  StagePlan(double fpp, Growth growth) {
+    this(fpp, growth, false);
+  }
+
+  Part first(long requestedCapacity) {
+    long initialCapacity = Checks.zeroAsOne(requestedCapacity);
     Checks.keyCount("initialCapacity", initialCapacity);
     Checks.rate(fpp);
     Layout layout;
@@ -41,11 +55,12 @@ record StagePlan(double fpp, Growth growth) {
 
   /** Returns the stage after these, cut to fit every limit, or null if none is worth adding. */
   @Nullable Part next(List<Part> stages) {
-    if (stages.size() == Header.MAX_PARTS) {
+    if (stages.size() >= maxStages()) {
       return null;
     }
-    long last = stages.get(stages.size() - 1).capacity();
-    long wanted = (long) Math.ceil((double) last * growth.factor());
+    Part newest = stages.get(stages.size() - 1);
+    long last = newest.capacity();
+    long wanted = (long) Math.ceil((double) last * factorAfter(newest));
     Part whole = fit(stages, wanted);
     if (whole != null) {
       return whole;
@@ -55,13 +70,28 @@ record StagePlan(double fpp, Growth growth) {
     return tooMany == least ? null : fit(stages, tooMany - 1);
   }
 
+  private int maxStages() {
+    return slice ? Header.MAX_PARTS / Window.LIVE_SLICES : Header.MAX_PARTS;
+  }
+
+  private double factorAfter(Part stage) {
+    if (growth.factor() != Growth.BY_SIZE) {
+      return growth.factor();
+    }
+    return stage.layout().bytes() < SMALL_STAGE_BYTES ? 8 : 2;
+  }
+
   /** Says why {@link #next} gave null, and what to do. */
   String limit(List<Part> stages) {
     Growth unlimited = new Growth(growth.factor(), growth.tightening(), Long.MAX_VALUE);
-    if (new StagePlan(fpp, unlimited).next(stages) != null) {
-      return "another stage would pass its memory ceiling of %s bytes. Rebuild it with a higher one"
-          .formatted(growth.maxBytes());
-    } else if (stages.size() == Header.MAX_PARTS) {
+    if (new StagePlan(fpp, unlimited, slice).next(stages) != null) {
+      return slice
+          ? "another stage would pass its memory ceiling. It takes new keys again as old ones expire"
+          : "another stage would pass its memory ceiling of %s bytes. Rebuild it with a higher one"
+              .formatted(growth.maxBytes());
+    } else if (slice) {
+      return "a 64-bit hash cannot deliver its rate for more keys in a quarter of a window";
+    } else if (stages.size() >= maxStages()) {
       return "it has the most stages possible. Rebuild it with a larger growth factor";
     }
     return "a 64-bit hash cannot deliver the next stage's rate. Rebuild it with a larger rate,"
@@ -104,7 +134,16 @@ record StagePlan(double fpp, Growth growth) {
   }
 
   private double rate(int stage) {
-    return fpp * (1 - growth.tightening()) * StrictMath.pow(growth.tightening(), stage);
+    if (slice) {
+      return stage == 0
+          ? fpp * FIRST_SHARE_IN_SLICE
+          : tightened(fpp * (1 - FIRST_SHARE_IN_SLICE), stage - 1);
+    }
+    return tightened(fpp, stage);
+  }
+
+  private double tightened(double total, int stage) {
+    return total * (1 - growth.tightening()) * StrictMath.pow(growth.tightening(), stage);
   }
 
   /**

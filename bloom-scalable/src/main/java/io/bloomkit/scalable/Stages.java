@@ -1,8 +1,10 @@
 package io.bloomkit.scalable;
 
+import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.table.BitTable;
 import io.bloomkit.internal.table.Chain;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +21,28 @@ final class Stages {
     this.tables = tables;
     this.newest = tables[tables.length - 1];
     this.quota = new Quota(header.parts().get(tables.length - 1).capacity(), keysInNewest);
+  }
+
+  /** Returns the empty first stage of a header. */
+  static Stages empty(Header header) {
+    Header first = header.with(header.variant(), header.parts().subList(0, 1));
+    return new Stages(first, new BitTable[] {new BitTable(first.layout(), first.multiplier(0))}, 0);
+  }
+
+  /** Reads all tables of a stored filter. */
+  static BitTable[] readTables(FilterInput in) throws IOException {
+    Header header = in.header();
+    BitTable[] tables = new BitTable[header.parts().size()];
+    for (int i = 0; i < tables.length; i++) {
+      tables[i] =
+          new BitTable(header.parts().get(i).layout(), header.multiplier(i), in.readTable(i));
+    }
+    return tables;
+  }
+
+  /** The number of keys that were new when they were put. */
+  long keys() {
+    return header.keysFrom(0, quota.used());
   }
 
   int count() {

@@ -1,4 +1,4 @@
-/** A filter that grows without knowing the count, and keeps its rate. */
+/** Filters that grow and keep their rate: one for an unknown count, and one whose keys expire. */
 @NullMarked
 package io.bloomkit.scalable;
 

@@ -1,12 +1,20 @@
 package io.bloomkit.scalable;
 
 import static io.bloomkit.Funnels.longFunnel;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.bloomkit.BloomFilter;
 import io.bloomkit.Shape;
 import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.ClassicLayout;
+import io.bloomkit.internal.layout.Layout;
+import io.bloomkit.internal.layout.Sizing;
+import io.bloomkit.internal.table.BitTable;
+import io.bloomkit.testing.Stored;
 import io.bloomkit.testing.Threads;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,6 +40,53 @@ class OneWinnerTest {
     // Sizes the next stage once beforehand, since the checker needs every run to be alike.
     filter.copy().putLongs(new long[] {1, 2}, 0, 2);
     assertOneWinner(filter::copy);
+  }
+
+  @Test
+  void inTablesThatAreSharedAlready() {
+    for (Layout layout :
+        List.of(
+            Sizing.paired(Cells.BITS, 10, 0.01),
+            Sizing.paired(Cells.BITS, 400, 1e-5),
+            new ClassicLayout(64, 4))) {
+      Lincheck.runConcurrentTest(
+          100,
+          () -> {
+            BitTable table = new BitTable(layout, Hashes.GOLDEN);
+            table.share();
+            AtomicInteger winners = new AtomicInteger();
+            BooleanSupplier put =
+                () -> winners.addAndGet(table.put(KEY) ? 1 : 0) <= 1 && table.contains(KEY);
+            Threads.assertTogether(put, put);
+            assertEquals(1, winners.get());
+          });
+    }
+  }
+
+  /** The third writer can be holding the claim, switching or sharing when the others collide. */
+  @Test
+  void switchToSharedWritingLosesNoBit() {
+    // All keys of this filter share one word.
+    StandardBloomFilter<Long> empty =
+        StandardBloomFilter.create(longFunnel(), Shape.classic(3, 64, 2));
+    StandardBloomFilter<Long> third = empty.copy();
+    third.putLong(3);
+    StandardBloomFilter<Long> all = third.copy();
+    all.putLongs(new long[] {1, 2}, 0, 2);
+    byte[] expected = Stored.bytes(all);
+    Lincheck.runConcurrentTest(
+        300,
+        () -> {
+          StandardBloomFilter<Long> filter = empty.copy();
+          Threads.assertTogether(
+              () -> filter.putLong(1),
+              () -> filter.putLong(2),
+              () -> {
+                filter.putAll(third);
+                return filter.mightContainLong(3);
+              });
+          assertArrayEquals(expected, Stored.bytes(filter));
+        });
   }
 
   private static void assertOneWinner(Supplier<BloomFilter<Long>> empty) {

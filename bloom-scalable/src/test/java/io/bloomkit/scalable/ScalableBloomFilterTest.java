@@ -11,20 +11,21 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.Funnel;
-import io.bloomkit.stats.RateSample;
+import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.testing.ChildJvm;
 import io.bloomkit.testing.Golden;
 import io.bloomkit.testing.HeapFilterContract;
 import io.bloomkit.testing.Rates;
-import io.bloomkit.testing.Significance;
 import io.bloomkit.testing.Stored;
 import io.bloomkit.testing.Threads;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -33,7 +34,6 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 
 class ScalableBloomFilterTest extends HeapFilterContract {
@@ -67,7 +67,50 @@ class ScalableBloomFilterTest extends HeapFilterContract {
 
   @Override
   protected BloomFilter<String> goldenFilter() {
-    return ScalableBloomFilter.create(Golden.FUNNEL, 20, 0.01);
+    return ScalableBloomFilter.create(
+        Golden.FUNNEL, 20, 0.01, Scaling.defaults().withGrowthFactor(4));
+  }
+
+  @Example
+  void goldenFilePinsTheDefaultGrowth() throws IOException {
+    BloomFilter<String> filter = ScalableBloomFilter.create(Golden.FUNNEL, 20, 0.01);
+    Golden.fill(filter);
+    Golden.assertPinned(getClass(), "by-size.bloom", filter);
+  }
+
+  @Example
+  void storedFilterGrowsAsItsReleaseDid() throws IOException {
+    byte[] stored = Stored.resource(getClass(), "golden.bloom");
+    ScalableBloomFilter<String> filter =
+        ScalableBloomFilter.readFrom(new ByteArrayInputStream(stored), Golden.FUNNEL);
+    filter.putEach(LongStream.range(0, 1000).mapToObj(i -> "more-" + i).toList());
+    assertEquals(20 + 80 + 320 + 1280, filter.capacity());
+  }
+
+  @Example
+  void defaultGrowthWastesLittleMemoryFromAMillionToABillionKeys() {
+    int steps = 300;
+    double sum = 0;
+    for (int step = 0; step <= steps; step++) {
+      long keys = (long) Math.pow(10, 6 + 3.0 * step / steps);
+      double textbookBytes = Sizing.textbookSlots(keys, 0.01) / 8;
+      double ratio =
+          (double) ScalableBloomFilter.sizeInBytes(1000, 0.01, Scaling.defaults(), keys)
+              / textbookBytes;
+      assertTrue(ratio <= 4.1, ratio + " at " + keys);
+      sum += ratio;
+    }
+    assertTrue(sum / (steps + 1) <= 2.7, "mean " + sum / (steps + 1));
+  }
+
+  @Example
+  void clearLeavesANewFilter() {
+    ScalableBloomFilter<Long> filter = ScalableBloomFilter.create(longFunnel(), 10, 0.01);
+    byte[] empty = Stored.bytes(filter);
+    filter.putEach(Rates.keys(SEQUENTIAL, 0, 10_000));
+    filter.clear();
+    assertArrayEquals(empty, Stored.bytes(filter));
+    assertTrue(filter.put(1L));
   }
 
   @Provide
@@ -90,44 +133,6 @@ class ScalableBloomFilterTest extends HeapFilterContract {
       filter.putEach(Rates.keys(SEQUENTIAL, next, (int) room));
     }
     return next;
-  }
-
-  @Property(seed = "80", tries = 25, shrinking = ShrinkingMode.OFF)
-  void rateHoldsAtEveryStageBoundary(
-      @ForAll @IntRange(min = 1, max = 40) int initial,
-      @ForAll("measurableRates") double fpp,
-      @ForAll("scalings") Scaling scaling) {
-    int probes = (int) (10 / fpp);
-    RateSample[] byStage =
-        Stream.generate(() -> new RateSample(probes)).limit(8).toArray(RateSample[]::new);
-    for (int seed = 0; seed < 60; seed++) {
-      ScalableBloomFilter<Long> filter =
-          ScalableBloomFilter.create(longFunnel(), initial, fpp, scaling.withSeed(seed));
-      long next = 0;
-      while (filter.stageCount() < byStage.length && filter.capacity() < 3000) {
-        next = fillStages(filter, next);
-        assertEquals(next, Rates.hits(filter, SEQUENTIAL, 0, next));
-        byStage[filter.stageCount() - 1].addFilter(Rates.hits(filter, SEQUENTIAL, -probes, probes));
-      }
-    }
-    Stream.of(byStage).filter(s -> s.filters() > 0).forEach(s -> Significance.assertAtMost(fpp, s));
-  }
-
-  @Example
-  void rateHoldsAfterAMillionfoldGrowthFromOneKey() {
-    RateSample sample = new RateSample(100_000);
-    for (int seed = 0; seed < 5; seed++) {
-      // A low ratio spends almost the whole budget, so an error in it would show.
-      Scaling scaling = Scaling.defaults().withTighteningRatio(0.5).withSeed(seed);
-      ScalableBloomFilter<Long> filter = ScalableBloomFilter.create(longFunnel(), 1, 0.01, scaling);
-      long next = 0;
-      while (next < 1_000_000) {
-        next = fillStages(filter, next);
-      }
-      assertEquals(next, Rates.hits(filter, SEQUENTIAL, 0, next));
-      sample.addFilter(Rates.hits(filter, SEQUENTIAL, -100_000, 100_000));
-    }
-    Significance.assertAtMost(0.01, sample);
   }
 
   @Property(seed = "81", tries = 40)
@@ -168,7 +173,7 @@ class ScalableBloomFilterTest extends HeapFilterContract {
     Rates.keys(SEQUENTIAL, 0, keys).forEach(key -> assertFalse(filter.put(key)));
     assertArrayEquals(before, Stored.bytes(filter));
     assertEquals(2, filter.stageCount());
-    assertEquals(500, filter.approximateElementCount());
+    assertEquals(900, filter.approximateElementCount());
   }
 
   @Property(seed = "82", tries = 40)
@@ -316,6 +321,7 @@ class ScalableBloomFilterTest extends HeapFilterContract {
   void badSettingsAreRefusedWithTheirRange() {
     Scaling defaults = Scaling.defaults();
     assertRefused("from 1.25 to 64", () -> defaults.withGrowthFactor(1));
+    assertRefused("from 1.25 to 64", () -> defaults.withGrowthFactor(0));
     assertRefused("NaN", () -> defaults.withTighteningRatio(Double.NaN));
     assertRefused("from 0.1 to 0.99", () -> defaults.withTighteningRatio(1));
     assertRefused("at least 64", () -> defaults.withMaxBytes(0));

@@ -99,7 +99,7 @@ public final class FilterInput {
     if (found != variant) {
       String word = found.name().charAt(0) + found.name().substring(1).toLowerCase(Locale.ROOT);
       throw error(
-          "holds a %s, not a %s. Open it with %s."
+          "holds %s, not %s. Open it with %s."
               .formatted(
                   Header.describe(found),
                   Header.describe(variant),
@@ -109,10 +109,9 @@ public final class FilterInput {
   }
 
   private Header readHeader() throws IOException {
-    if (readBytes(Integer.BYTES).getInt() != HeaderCodec.MAGIC) {
-      throw error(
-          "is not a bloomkit filter, or its first bytes are damaged."
-              + " Files of Guava and Spark open with ForeignFilters in bloom-interop.");
+    int magic = readBytes(Integer.BYTES).getInt();
+    if (magic != HeaderCodec.MAGIC) {
+      throw error(describeOther(Integer.reverseBytes(magic)));
     }
     int version = Short.toUnsignedInt(readBytes(Short.BYTES).getShort());
     if (version != HeaderCodec.VERSION) {
@@ -124,6 +123,16 @@ public final class FilterInput {
     } catch (IllegalArgumentException e) {
       throw error("has an invalid header: " + e.getMessage());
     }
+  }
+
+  /** Guava starts with a strategy and a number of probes, and Spark with a version. */
+  private static String describeOther(int start) {
+    boolean guava = start >>> 24 <= 1 && (start & 0xff0000) != 0;
+    if (guava || start == 1 || start == 2) {
+      return "is not a bloomkit filter: it starts as one of %s does. Open it with ForeignFilters.readFrom, in bloom-interop."
+          .formatted(guava ? "Guava's" : "Spark's");
+    }
+    return "is not a bloomkit filter, or its first bytes are damaged.";
   }
 
   private ByteBuffer readHeaderSection(int bytes) throws IOException {
@@ -197,7 +206,7 @@ public final class FilterInput {
   /**
    * Reads what follows the tables.
    *
-   * @return the number of keys in a scalable filter's last stage, or 0 for other kinds
+   * @return the number of keys in a chain's last stage, or 0 for a filter of one table
    */
   public long readTrailer(boolean verify) throws IOException {
     Header header = header();
@@ -219,7 +228,14 @@ public final class FilterInput {
 
   /** Counts bytes that the caller took past the stream into the checksum. */
   void sum(ByteBuffer bytes) {
-    checksum.update(bytes.duplicate());
+    // If a mapped file is cut short meanwhile, a copy throws, where the checksum would crash the
+    // JVM.
+    byte[] copy = new byte[Math.min(bytes.limit(), FilterOutput.BUFFER_BYTES)];
+    for (int done = 0; done < bytes.limit(); done += copy.length) {
+      int step = Math.min(copy.length, bytes.limit() - done);
+      bytes.get(done, copy, 0, step);
+      checksum.update(copy, 0, step);
+    }
   }
 
   private void verifyChecksum(String section) throws IOException {

@@ -5,7 +5,11 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import io.bloomkit.internal.table.Table;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Objects;
 import java.util.function.LongSupplier;
 import java.util.zip.CRC32C;
@@ -22,8 +26,8 @@ public final class FilterOutput {
   private final CRC32C checksum = new CRC32C();
 
   /**
-   * Writes a whole filter. A scalable filter's count is taken last, so that it covers every key
-   * that was written.
+   * Writes a whole filter. A chain's count is taken last, so that it covers every key that was
+   * written.
    */
   public static void write(
       OutputStream out, Header header, Table[] tables, LongSupplier lastStageKeys)
@@ -36,6 +40,19 @@ public final class FilterOutput {
       output.writeWords(new long[] {lastStageKeys.getAsLong()}, 0, 1);
     }
     output.writeChecksum();
+  }
+
+  /** Returns the SHA-256 of what {@code contents} writes. */
+  public static byte[] digest(AtomicFile.Contents contents) {
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      contents.writeTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+      return digest.digest();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM must have SHA-256.", e);
+    }
   }
 
   /** Writes the header. The tables follow, and then {@link #writeChecksum}. */

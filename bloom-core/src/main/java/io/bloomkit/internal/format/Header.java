@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** All that describes a filter apart from its contents. Only a scalable filter has a growth. */
+/**
+ * All that describes a filter apart from its contents. Scalable and expiring filters have a growth,
+ * and only the latter a window.
+ */
 public record Header(
     Variant variant,
     String funnelId,
@@ -20,6 +23,7 @@ public record Header(
     long expectedKeys,
     double fpp,
     @Nullable Growth growth,
+    @Nullable Window window,
     List<Part> parts) {
 
   public static final long DEFAULT_SEED = 0;
@@ -28,12 +32,21 @@ public record Header(
 
   static final int FIXED_BYTES = 64;
   static final int CHECKSUM_BYTES = 4;
-  private static final int PART_BYTES = 24;
 
-  /** One table: the whole filter, or one stage of a scalable one. */
-  public record Part(Layout layout, long capacity) {
+  /**
+   * One table: the whole filter, or one stage of a chain.
+   *
+   * @param slice in an expiring filter, the number of the slice that the stage belongs to
+   * @param sliceKeys in the last stage of a past slice, the keys whose latest put was in that slice
+   */
+  public record Part(Layout layout, long capacity, long slice, long sliceKeys) {
     public Part {
       Checks.keyCount("a table's capacity", capacity);
+      Checks.inRange("a slice's keys", sliceKeys, 0, 1L << 54);
+    }
+
+    public Part(Layout layout, long capacity) {
+      this(layout, capacity, 0, 0);
     }
   }
 
@@ -48,16 +61,33 @@ public record Header(
       // Keeps the sum of the capacities from overflowing.
       parts.forEach(p -> Checks.inRange("a stage's capacity", p.capacity, 1, 1L << 48));
     }
+    if (window != null) {
+      long newest = parts.get(parts.size() - 1).slice;
+      long least = newest - (Window.LIVE_SLICES - 1);
+      window.checkSlice(newest);
+      for (Part part : parts) {
+        Checks.inRange("a slice's number", part.slice, least, newest);
+        least = part.slice;
+      }
+    }
   }
 
   /** Describes a filter of one table. */
   public Header(
       Variant variant, String funnelId, long seed, long expectedKeys, double fpp, Layout layout) {
-    this(variant, funnelId, seed, expectedKeys, fpp, null, List.of(new Part(layout, expectedKeys)));
+    this(
+        variant,
+        funnelId,
+        seed,
+        expectedKeys,
+        fpp,
+        null,
+        null,
+        List.of(new Part(layout, expectedKeys)));
   }
 
   public Header with(Variant variant, List<Part> parts) {
-    return new Header(variant, funnelId, seed, expectedKeys, fpp, growth, parts);
+    return new Header(variant, funnelId, seed, expectedKeys, fpp, growth, window, parts);
   }
 
   /** The layout of the first table. */
@@ -66,7 +96,33 @@ public record Header(
   }
 
   public long multiplier(int part) {
-    return Hashes.multiplier(seed, part);
+    return window == null
+        ? Hashes.multiplier(seed, part)
+        : Hashes.multiplier(Window.seedOf(seed, parts.get(part).slice), part - sliceStart(part));
+  }
+
+  /** The index of the first table in the same slice as this one. */
+  public int sliceStart(int part) {
+    int start = part;
+    while (start > 0 && parts.get(start - 1).slice == parts.get(part).slice) {
+      start--;
+    }
+    return start;
+  }
+
+  /**
+   * The index of the first table that has not expired by the system's clock. If the filter has a
+   * clock of its own, nobody here knows the time, and it is safe to keep all keys.
+   */
+  public int firstLivePart() {
+    int part = 0;
+    if (window != null && !window.ownClock()) {
+      long now = System.currentTimeMillis();
+      while (part < parts.size() && window.expiryOf(parts.get(part).slice) <= now) {
+        part++;
+      }
+    }
+    return part;
   }
 
   public Cells cells() {
@@ -81,22 +137,28 @@ public record Header(
     };
   }
 
-  /** Names a variant in a message. */
+  /** Names a variant in a message, with its article. */
   public static String describe(Variant variant) {
     return variant == Variant.SNAPSHOT
-        ? "snapshot of a counting filter"
-        : variant.name().toLowerCase(Locale.ROOT) + " filter";
+        ? "a snapshot of a counting filter"
+        : (variant == Variant.EXPIRING ? "an " : "a ")
+            + variant.name().toLowerCase(Locale.ROOT)
+            + " filter";
   }
 
   public int storedWords(int part) {
     return cells().storedWords(parts.get(part).layout());
   }
 
-  /** The keys in a scalable filter, whose stages before the last are all full. */
-  public long keysInAllStages(long keysInLastStage) {
-    long keys = keysInLastStage;
-    for (Part part : parts.subList(0, parts.size() - 1)) {
-      keys += part.capacity();
+  /**
+   * The keys in a chain's tables from index {@code from} on. A scalable filter is like one slice:
+   * all its stages but the last are full.
+   */
+  public long keysFrom(int from, long keysInLastStage) {
+    int last = parts.size() - 1;
+    long keys = from <= last ? keysInLastStage : 0;
+    for (Part part : parts.subList(Math.min(from, last), last)) {
+      keys += part.slice == parts.get(last).slice ? part.capacity : part.sliceKeys;
     }
     return keys;
   }
@@ -112,18 +174,21 @@ public record Header(
 
   /** The size of the whole stored filter. */
   public long fileBytes() {
-    int headerBytes = FIXED_BYTES + variableBytes(funnelId.getBytes(UTF_8).length, parts.size());
+    int headerBytes =
+        FIXED_BYTES + variableBytes(variant, funnelId.getBytes(UTF_8).length, parts.size());
     return headerBytes + bodyBytes() + (growth == null ? 0 : Long.BYTES) + CHECKSUM_BYTES;
   }
 
   /** The size of the header's second section. It is padded so that mapped lines are cache lines. */
-  static int variableBytes(int idBytes, int parts) {
-    return (idBytes + parts * PART_BYTES + CHECKSUM_BYTES + 63) & -64;
+  static int variableBytes(Variant variant, int idBytes, int parts) {
+    int partBytes = variant == Variant.EXPIRING ? 40 : 24;
+    return (idBytes + parts * partBytes + CHECKSUM_BYTES + 63) & -64;
   }
 
   public String summary() {
     return "%s of %s keys: %s at %s, %s bytes"
-        .formatted(describe(variant), funnelId, expectedKeys, fpp, bodyBytes());
+        .formatted(
+            describe(variant).replaceFirst("an? ", ""), funnelId, expectedKeys, fpp, bodyBytes());
   }
 
   /** Names the first field in which two one-table filters differ, or gives null. */

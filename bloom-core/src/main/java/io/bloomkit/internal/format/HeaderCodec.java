@@ -27,7 +27,8 @@ final class HeaderCodec {
 
   /** In the order of their codes, which start at 1. */
   private static final List<Variant> VARIANTS =
-      List.of(Variant.STANDARD, Variant.COUNTING, Variant.SCALABLE, Variant.SNAPSHOT);
+      List.of(
+          Variant.STANDARD, Variant.COUNTING, Variant.SCALABLE, Variant.SNAPSHOT, Variant.EXPIRING);
 
   private static final int PAIRED = 1;
   private static final int CLASSIC = 2;
@@ -42,11 +43,17 @@ final class HeaderCodec {
     fixed.putInt(MAGIC).putShort((short) VERSION);
     fixed.put((byte) (VARIANTS.indexOf(header.variant()) + 1)).put((byte) header.parts().size());
     fixed.putLong(header.seed()).putLong(header.expectedKeys()).putDouble(header.fpp());
-    fixed.putDouble(growth == null ? 0 : growth.factor());
-    fixed.putDouble(growth == null ? 0 : growth.tightening());
+    Window window = header.window();
+    if (window != null) {
+      fixed.putLong(window.millis()).putLong(window.ownClock() ? 1 : 0);
+    } else {
+      fixed.putDouble(growth == null ? 0 : growth.factor());
+      fixed.putDouble(growth == null ? 0 : growth.tightening());
+    }
     fixed.putLong(growth == null ? 0 : growth.maxBytes()).putInt(id.length);
 
-    ByteBuffer variable = section(Header.variableBytes(id.length, header.parts().size())).put(id);
+    ByteBuffer variable =
+        section(Header.variableBytes(header.variant(), id.length, header.parts().size())).put(id);
     for (Header.Part part : header.parts()) {
       if (part.layout() instanceof PairedLayout paired) {
         variable.put((byte) PAIRED).put((byte) paired.weight()).putShort((short) paired.probes());
@@ -56,6 +63,9 @@ final class HeaderCodec {
         variable.putInt(1).putLong(part.layout().slots());
       }
       variable.putLong(part.capacity());
+      if (window != null) {
+        variable.putLong(part.slice()).putLong(part.sliceKeys());
+      }
     }
     return List.of(fixed, variable);
   }
@@ -84,22 +94,33 @@ final class HeaderCodec {
     long seed = fixed.getLong();
     long expectedKeys = fixed.getLong();
     double fpp = fixed.getDouble();
-    double factor = fixed.getDouble();
-    double tightening = fixed.getDouble();
-    long maxBytes = fixed.getLong();
+    Growth growth = null;
+    Window window = null;
+    switch (variant) {
+      case SCALABLE -> growth = new Growth(fixed.getDouble(), fixed.getDouble(), fixed.getLong());
+      case EXPIRING -> {
+        window = new Window(fixed.getLong(), fixed.getLong() != 0);
+        growth = Growth.bySize(fixed.getLong());
+      }
+      default -> fixed.position(fixed.position() + 3 * Long.BYTES);
+    }
     int idBytes = fixed.getInt();
     Checks.inRange("the funnel id's length", idBytes, 1, Header.MAX_FUNNEL_ID_BYTES);
 
-    ByteBuffer variable = rest.read(Header.variableBytes(idBytes, partCount));
+    ByteBuffer variable = rest.read(Header.variableBytes(variant, idBytes, partCount));
     byte[] id = new byte[idBytes];
     variable.get(id);
     List<Header.Part> parts = new ArrayList<>();
     for (int i = 0; i < partCount; i++) {
-      parts.add(new Header.Part(layout(variable, variant), variable.getLong()));
+      Layout layout = layout(variable, variant);
+      long capacity = variable.getLong();
+      parts.add(
+          window == null
+              ? new Header.Part(layout, capacity)
+              : new Header.Part(layout, capacity, variable.getLong(), variable.getLong()));
     }
-    Growth growth = variant == Variant.SCALABLE ? new Growth(factor, tightening, maxBytes) : null;
     Header header =
-        new Header(variant, new String(id, UTF_8), seed, expectedKeys, fpp, growth, parts);
+        new Header(variant, new String(id, UTF_8), seed, expectedKeys, fpp, growth, window, parts);
     if (header.funnelId().getBytes(UTF_8).length != idBytes) {
       throw new IllegalArgumentException("the funnel id is not UTF-8");
     }
@@ -117,6 +138,6 @@ final class HeaderCodec {
     } else if (type == CLASSIC && variant == Variant.STANDARD) {
       return new ClassicLayout(size, probes);
     }
-    throw new IllegalArgumentException("a " + Header.describe(variant) + " has no layout " + type);
+    throw new IllegalArgumentException(Header.describe(variant) + " has no layout " + type);
   }
 }

@@ -20,6 +20,11 @@ public final class Checks {
     inRange(name, keys, 1, Long.MAX_VALUE);
   }
 
+  /** People size a filter by {@code list.size()}, so an empty list must do. */
+  public static long zeroAsOne(long keys) {
+    return keys == 0 ? 1 : keys;
+  }
+
   public static void rate(double fpp) {
     if (!(fpp > 0 && fpp < 1)) {
       throw outOfRange("fpp", fpp, "above 0 and below 1");

@@ -16,7 +16,15 @@ final class Masks {
   private static final AtomicReferenceArray<Masks> BUILT =
       new AtomicReferenceArray<>(2 * MAX_WEIGHT);
 
-  final long[] table = new long[COUNT];
+  /**
+   * All tables, end to end. In one constant array a mask costs no load of the array's address and,
+   * since the JIT can bound the index, no check of it.
+   */
+  private static final long[] TABLES = new long[8 * COUNT];
+
+  /** Where this table starts in {@link #TABLES}. */
+  final int start;
+
   final int slotsPerWord;
 
   /** The number of slots in each mask. */
@@ -32,17 +40,26 @@ final class Masks {
   static Masks of(int slotsPerWord, int weight) {
     int index = (slotsPerWord == Long.SIZE ? 0 : MAX_WEIGHT) + weight - 1;
     if (BUILT.get(index) == null) {
-      BUILT.compareAndSet(index, null, new Masks(slotsPerWord, weight));
+      BUILT.compareAndSet(index, null, new Masks(slotsPerWord, weight, index * COUNT));
     }
     return BUILT.get(index);
   }
 
-  private Masks(int slotsPerWord, int weight) {
+  /**
+   * Returns the mask with this number, from 0 to 2047, of the table that begins at {@code start}.
+   */
+  static long get(int start, int number) {
+    return TABLES[(start & (7 * COUNT)) + number];
+  }
+
+  /** Threads that race to build a table write the same values. */
+  private Masks(int slotsPerWord, int weight, int start) {
+    this.start = start;
     this.slotsPerWord = slotsPerWord;
     this.weight = weight;
     int slotWidth = Long.SIZE / slotsPerWord;
     for (int i = 0; i < COUNT; i++) {
-      table[i] = Long.rotateLeft(pattern(i / slotsPerWord, slotWidth), i * slotWidth);
+      TABLES[start + i] = Long.rotateLeft(pattern(i / slotsPerWord, slotWidth), i * slotWidth);
     }
     double one = (double) weight / slotsPerWord;
     double both = weight == 1 ? 0 : pairChance();
@@ -66,7 +83,8 @@ final class Masks {
     long[] pairsAtDistance = new long[Long.SIZE];
     for (int i = 0; i < COUNT; i += slotsPerWord) {
       for (int distance = 1; distance < Long.SIZE; distance++) {
-        pairsAtDistance[distance] += Long.bitCount(table[i] & Long.rotateLeft(table[i], distance));
+        long mask = get(start, i);
+        pairsAtDistance[distance] += Long.bitCount(mask & Long.rotateLeft(mask, distance));
       }
     }
     long pairs = 0;

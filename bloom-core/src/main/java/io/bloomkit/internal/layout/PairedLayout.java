@@ -43,13 +43,13 @@ public final class PairedLayout implements Layout {
   private static final int[][] INCLUSION_EXCLUSION = {{1}, {1, -1}, {1, -2, 1}, {1, -3, 3, -1}};
 
   private final Masks masks;
-  private final long[] maskTable;
   private final int probes;
   private final int lines;
   private final int pairs;
   private final int segments;
   private final int segmentWords;
   private final long partitionWords;
+  private final double logSlotMissChance;
 
   /** Refuses figures that describe no valid table, since they may come from a file. */
   public PairedLayout(int slotsPerWord, int weight, int probes, long segments, long segmentWords) {
@@ -61,13 +61,13 @@ public final class PairedLayout implements Layout {
       throw new IllegalArgumentException(segmentWords + " words are not whole cache lines");
     }
     this.masks = Masks.of(slotsPerWord, weight);
-    this.maskTable = masks.table;
     this.probes = probes;
     this.lines = (probes + 1) / 2;
     this.pairs = probes / 2;
     this.segments = (int) segments;
     this.segmentWords = (int) segmentWords;
     this.partitionWords = segments * segmentWords;
+    this.logSlotMissChance = StrictMath.log1p(-(double) slotsPerKey() / (double) slots());
   }
 
   /** Segments grow by this many words, so that a halved one is whole lines too. */
@@ -122,10 +122,25 @@ public final class PairedLayout implements Layout {
     return (int) Hashes.reduce(spread, segments);
   }
 
+  /** The size of the first partition, for {@link #startWord}. */
+  public long partitionWords() {
+    return partitionWords;
+  }
+
+  /** Names this layout's masks, for {@link #firstMask} and {@link #secondMask}. */
+  public int maskTable() {
+    return masks.start;
+  }
+
+  /** The first word of line 0. Static, like the rest, so that a table need not load its layout. */
+  public static int startWord(long spread, long partitionWords) {
+    return (int) Hashes.reduce(spread, partitionWords);
+  }
+
   /** The first of a key's two words in one line. */
   public int firstWord(long spread, int line) {
     if (line == 0) {
-      return (int) Hashes.reduce(spread, partitionWords);
+      return startWord(spread, partitionWords);
     }
     return segmentStart(line, segment(spread))
         + (int) Hashes.reduce(spread * STEP_POWERS[2 * line], segmentWords(line));
@@ -141,13 +156,12 @@ public final class PairedLayout implements Layout {
     return firstWord ^ (((int) (choice >>> 40) & 3) | 4);
   }
 
-  public long firstMask(long choice) {
-    return maskTable[(int) (choice >>> 53)];
+  public static long firstMask(int maskTable, long choice) {
+    return Masks.get(maskTable, (int) (choice >>> 53));
   }
 
-  /** Is empty unless the line is a pair. */
-  public long secondMask(long choice, int line) {
-    return isPair(line) ? maskTable[(int) (choice >>> 42) & (Masks.COUNT - 1)] : 0;
+  public static long secondMask(int maskTable, long choice) {
+    return Masks.get(maskTable, (int) (choice >>> 42) & (Masks.COUNT - 1));
   }
 
   @Override
@@ -159,7 +173,7 @@ public final class PairedLayout implements Layout {
   @Override
   public long mask(long spread, int probe) {
     long choice = choice(spread, probe >> 1);
-    return (probe & 1) == 0 ? firstMask(choice) : secondMask(choice, probe >> 1);
+    return (probe & 1) == 0 ? firstMask(masks.start, choice) : secondMask(masks.start, choice);
   }
 
   @Override
@@ -226,7 +240,7 @@ public final class PairedLayout implements Layout {
 
   @Override
   public double logSlotMissChance() {
-    return StrictMath.log1p(-(double) slotsPerKey() / (double) slots());
+    return logSlotMissChance;
   }
 
   private static long[] stepPowers() {

@@ -28,17 +28,12 @@ public final class Batch implements AutoCloseable {
 
   // Scratch for one table.
   public final long[] candidates;
-  public final long[] lacking;
+  final long[] lacking;
   final int[] words;
 
   // Scratch for a chain of tables.
   public final int[] pending;
   final int[] answered;
-
-  /** The number of keys in the whole call, or 0 if it is unknown. */
-  public int total;
-
-  final Draft draft = new Draft();
 
   /** Receives what prefetching loads, so that the compiler keeps the loads. */
   long sink;
@@ -50,8 +45,8 @@ public final class Batch implements AutoCloseable {
     hashes = new long[capacity];
     found = new int[capacity];
     candidates = new long[capacity];
-    lacking = new long[capacity];
     words = new int[capacity];
+    lacking = new long[capacity];
     pending = new int[capacity];
     answered = new int[capacity];
   }
@@ -61,11 +56,9 @@ public final class Batch implements AutoCloseable {
     return pooled != null ? pooled : new Batch(CAPACITY);
   }
 
-  /** Completes any drafted puts, and returns the batch to the pool. */
+  /** Returns the batch to the pool. */
   @Override
   public void close() {
-    draft.merge();
-    total = 0;
     if (hashes.length == CAPACITY) {
       POOL.setRelease(slot(), this);
     }

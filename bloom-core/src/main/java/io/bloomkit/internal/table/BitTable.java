@@ -1,18 +1,23 @@
 package io.bloomkit.internal.table;
 
 import io.bloomkit.internal.layout.Cells;
+import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.layout.PairedLayout;
 import java.lang.invoke.VarHandle;
 
 /*
- * One winner without a lock: a put picks one word that it saw lacking bits, writes it after all
- * the others, and wins only if that write changes it. The winning write therefore completes the
- * key, and after it no write of that key can change anything.
+ * Of the threads that put one key, one wins. Under the claim that is simply the first. In a shared
+ * table, a put picks one word that it saw lacking bits, writes it after all the others, and wins only
+ * if that write changes it. The winning write therefore completes the key, and after it no write of
+ * that key can change anything.
  */
 
 /** A table of bits that any number of threads can write. */
 public final class BitTable extends HeapTable {
+  private final Writer<Batch> putting = this::putBatch;
+  private final Writer<Batch> puttingAndReporting = this::putBatchAndFindNew;
+
   public BitTable(Layout layout, long multiplier) {
     this(layout, multiplier, newArray(layout.words()));
   }
@@ -27,54 +32,134 @@ public final class BitTable extends HeapTable {
   }
 
   @Override
-  protected void findLacking(PairedLayout paired, int line, long[] hashes, long[] out, int count) {
+  protected void testFirstWords(long[] hashes, long[] out, int count) {
+    long partitionWords = this.partitionWords;
+    int maskTable = this.maskTable;
     for (int i = 0; i < count; i++) {
-      out[i] = lackingInLine(paired, hashes[i] * multiplier, line);
+      long spread = hashes[i] * multiplier;
+      long mask = PairedLayout.firstMask(maskTable, PairedLayout.choice(spread, 0));
+      out[i] = lacking(PairedLayout.startWord(spread, partitionWords), mask);
+    }
+  }
+
+  @Override
+  protected void testLine(int line, long[] hashes, long[] out, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = lackingInLine(hashes[i] * multiplier, line);
     }
   }
 
   /** Returns true to at most one of the threads that put a hash, and only if it was absent. */
   public boolean put(long hash) {
-    VarHandle.acquireFence();
     long spread = hash * multiplier;
-    if (layout instanceof PairedLayout paired) {
-      return paired.lines() == 1 ? putLine(paired, spread, 0) : putLines(paired, spread);
+    if (lines != 1) {
+      return putInAnyLayout(spread);
     }
-    return putProbes(spread);
-  }
-
-  private boolean putLine(PairedLayout paired, long spread, int line) {
-    int first = paired.firstWord(spread, line);
-    long choice = PairedLayout.choice(spread, line);
+    // Worked out first, since the processor starts no load before an atomic write has finished.
+    int first = firstWord(spread, 0);
+    long choice = PairedLayout.choice(spread, 0);
     int second = PairedLayout.secondWord(first, choice);
-    long firstMask = paired.firstMask(choice);
-    long secondMask = paired.secondMask(choice, line);
-    long firstSeen = get(first);
-    long secondSeen = get(second);
-    if (!paired.isPair(line) || (secondMask & ~secondSeen) == 0) {
-      return setBits(first, firstMask);
+    long firstMask = firstMask(choice);
+    long secondMask = secondMask(choice);
+    WriteClaim claim = this.claim;
+    if (!claim.take()) {
+      return putLineShared(spread, 0);
     }
-    // Writing bits that are there already is cheaper than a branch that guesses wrong.
-    if (!compareAndSet(first, firstSeen, firstSeen | firstMask)) {
-      setBits(first, firstMask);
+    try {
+      long lacked = setClaimed(first, firstMask) | setClaimed(second, secondMask);
+      claim.release();
+      return lacked != 0;
+    } catch (Throwable e) {
+      claim.state = WriteClaim.FREE;
+      throw e;
     }
-    return compareAndSet(second, secondSeen, secondSeen | secondMask)
-        || setBits(second, secondMask);
   }
 
-  private boolean putLines(PairedLayout paired, long spread) {
-    if (lackingInLine(paired, spread, 0) == 0) {
-      return firstLackingLine(paired, spread, 1) < paired.lines() && putProbes(spread);
+  private boolean putInAnyLayout(long spread) {
+    WriteClaim claim = this.claim;
+    if (!claim.take()) {
+      return putShared(spread);
+    }
+    try {
+      long lacked = putClaimed(spread);
+      claim.release();
+      return lacked != 0;
+    } catch (Throwable e) {
+      claim.state = WriteClaim.FREE;
+      throw e;
+    }
+  }
+
+  /** Returns zero if the key was present. */
+  private long putClaimed(long spread) {
+    if (lines == 0) {
+      return putProbes(spread, true) ? 1 : 0;
     }
     // Outside the loop, the line is a constant, and half the arithmetic folds away.
-    putLine(paired, spread, 1);
-    for (int line = 2; line < paired.lines(); line++) {
-      putLine(paired, spread, line);
-    }
-    return putLine(paired, spread, 0);
+    long lacked = putLineClaimed(spread, 0);
+    return lines == 1 ? lacked : lacked | putLaterLinesClaimed(spread);
   }
 
-  private boolean putProbes(long spread) {
+  private long putLaterLinesClaimed(long spread) {
+    long lacked = putLineClaimed(spread, 1);
+    for (int line = 2; line < lines; line++) {
+      lacked |= putLineClaimed(spread, line);
+    }
+    return lacked;
+  }
+
+  private long putLineClaimed(long spread, int line) {
+    int first = firstWord(spread, line);
+    long choice = PairedLayout.choice(spread, line);
+    long lacked = setClaimed(first, firstMask(choice));
+    return isPair(line)
+        ? lacked | setClaimed(PairedLayout.secondWord(first, choice), secondMask(choice))
+        : lacked;
+  }
+
+  /** Returns the bits that were not set before. */
+  private long setClaimed(int word, long mask) {
+    long seen = get(word);
+    replace(word, seen, seen | mask, true);
+    return mask & ~seen;
+  }
+
+  private boolean putShared(long spread) {
+    if (lines == 0) {
+      return putProbes(spread, false);
+    } else if (lines > 1) {
+      if (lackingInLine(spread, 0) == 0) {
+        return !hasLaterLines(spread) && putProbes(spread, false);
+      }
+      putLineShared(spread, 1);
+      for (int line = 2; line < lines; line++) {
+        putLineShared(spread, line);
+      }
+    }
+    return putLineShared(spread, 0);
+  }
+
+  private boolean putLineShared(long spread, int line) {
+    int first = firstWord(spread, line);
+    long choice = PairedLayout.choice(spread, line);
+    int second = PairedLayout.secondWord(first, choice);
+    long firstMask = firstMask(choice);
+    long secondMask = secondMask(choice);
+    long firstSeen = get(first);
+    long secondSeen = get(second);
+    if (!isPair(line) || (secondMask & ~secondSeen) == 0) {
+      return setBits(first, firstMask, false);
+    }
+    // Writing bits that are there already is cheaper than a branch that guesses wrong.
+    if (!replace(first, firstSeen, firstSeen | firstMask, false)) {
+      setBits(first, firstMask, false);
+    }
+    return replace(second, secondSeen, secondSeen | secondMask, false)
+        || setBits(second, secondMask, false);
+  }
+
+  /** The put that serves any layout. */
+  private boolean putProbes(long spread, boolean claimed) {
     int deciding = firstLackingProbe(spread);
     if (deciding == layout.probes()) {
       return false;
@@ -87,67 +172,106 @@ public final class BitTable extends HeapTable {
       if (word == decidingWord) {
         decidingMask |= layout.mask(spread, probe);
       } else {
-        setBits(word, layout.mask(spread, probe));
+        setBits(word, layout.mask(spread, probe), claimed);
       }
     }
-    return setBits(decidingWord, decidingMask);
-  }
-
-  /** Puts the first {@code count} hashes. */
-  public void putAll(Batch batch, int count) {
-    VarHandle.acquireFence();
-    long[] hashes = batch.hashes;
-    if (!(layout instanceof PairedLayout paired)) {
-      for (int i = 0; i < count; i++) {
-        put(hashes[i]);
-      }
-    } else if (Draft.suits(paired, batch.total)) {
-      batch.draft.putAll(this, paired, hashes, count);
-    } else {
-      prefetch(batch, count);
-      for (int line = 0; line < paired.lines(); line++) {
-        putLineOfAll(paired, line, hashes, count);
-      }
-    }
-  }
-
-  private void putLineOfAll(PairedLayout paired, int line, long[] hashes, int count) {
-    for (int i = 0; i < count; i++) {
-      putLine(paired, hashes[i] * multiplier, line);
-    }
+    return setBits(decidingWord, decidingMask, claimed);
   }
 
   /** Returns whether this call changed the word. */
-  boolean setBits(int word, long mask) {
+  private boolean setBits(int word, long mask, boolean claimed) {
     while (true) {
       long seen = get(word);
       if ((mask & ~seen) == 0) {
         return false;
       }
-      if (compareAndSet(word, seen, seen | mask)) {
+      if (replace(word, seen, seen | mask, claimed)) {
         return true;
       }
     }
   }
 
-  public void unite(BitTable other) {
-    VarHandle.acquireFence();
-    for (int word = 0; word < storedWords(); word++) {
-      setBits(word, other.get(word));
+  /** Puts the first {@code count} hashes. */
+  public void putAll(Batch batch, int count) {
+    prefetch(batch, count);
+    write(putting, batch, count);
+  }
+
+  /**
+   * As {@link #putAll}. Lists the winning puts in {@code batch.found}, and returns their number.
+   */
+  public int putAndFindNew(Batch batch, int count) {
+    prefetch(batch, count);
+    return write(puttingAndReporting, batch, count);
+  }
+
+  private int putBatch(Batch batch, int count, boolean claimed) {
+    if (!claimed || lines == 0 || isCounted()) {
+      return putBatchAndFindNew(batch, count, claimed);
+    }
+    setLineOfAll(0, batch.hashes, count);
+    for (int line = 1; line < lines; line++) {
+      setLineOfAll(line, batch.hashes, count);
+    }
+    return 0;
+  }
+
+  /** The loop of nearly every batch put, so it does nothing but set the bits. */
+  private void setLineOfAll(int line, long[] hashes, int count) {
+    long[] array = this.array;
+    int maskTable = this.maskTable;
+    for (int i = 0; i < count; i++) {
+      long spread = hashes[i] * multiplier;
+      int first = firstWord(spread, line);
+      long choice = PairedLayout.choice(spread, line);
+      array[PAD + first] |= PairedLayout.firstMask(maskTable, choice);
+      if (isPair(line)) {
+        array[PAD + PairedLayout.secondWord(first, choice)] |=
+            PairedLayout.secondMask(maskTable, choice);
+      }
     }
   }
 
-  public void intersect(BitTable other) {
-    for (int word = 0; word < storedWords(); word++) {
-      long seen;
-      long kept;
-      do {
-        seen = get(word);
-        // Read second: a key put into the other table and then into this one must survive.
-        VarHandle.acquireFence();
-        kept = seen & other.get(word);
-      } while (kept != seen && !compareAndSet(word, seen, kept));
+  private int putBatchAndFindNew(Batch batch, int count, boolean claimed) {
+    int fresh = 0;
+    for (int i = 0; i < count; i++) {
+      long spread = batch.hashes[i] * multiplier;
+      batch.found[fresh] = i;
+      fresh += claimed ? 1 - oneIfZero(putClaimed(spread)) : putShared(spread) ? 1 : 0;
     }
+    return fresh;
+  }
+
+  public void unite(BitTable other) {
+    combine(
+        other,
+        (ours, theirs) -> ours | theirs,
+        (ours, theirs, from, to) -> {
+          for (int i = from; i < to; i++) {
+            ours[i] |= theirs[i];
+          }
+        });
+  }
+
+  public void intersect(BitTable other) {
+    combine(
+        other,
+        (ours, theirs) -> ours & theirs,
+        (ours, theirs, from, to) -> {
+          for (int i = from; i < to; i++) {
+            ours[i] &= theirs[i];
+          }
+        });
+  }
+
+  /** The fill that {@link #unite} would give. */
+  public Fill fillOfUnion(BitTable other) {
+    VarHandle.acquireFence();
+    long occupied = 0;
+    for (int word = 0; word < storedWords(); word++) {
+      occupied += Long.bitCount(get(word) | other.get(word));
+    }
+    return new Fill(layout, occupied);
   }
 
   public BitTable copy() {

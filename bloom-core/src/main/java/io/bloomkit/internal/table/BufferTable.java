@@ -2,7 +2,6 @@ package io.bloomkit.internal.table;
 
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Layout;
-import io.bloomkit.internal.layout.PairedLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -21,6 +20,7 @@ public final class BufferTable extends Table {
   private final Cells cells;
   private final ByteBuffer[] chunks;
   private final ByteBuffer firstChunk;
+  private volatile long occupied = -1;
 
   /** Takes chunks that start at index 0; all but the last hold CHUNK_BYTES. */
   public BufferTable(Cells cells, Layout layout, long multiplier, ByteBuffer[] chunks) {
@@ -58,20 +58,15 @@ public final class BufferTable extends Table {
   }
 
   @Override
-  protected void findLacking(PairedLayout paired, int line, long[] hashes, long[] out, int count) {
-    for (int i = 0; i < count; i++) {
-      out[i] = lackingInLine(paired, hashes[i] * multiplier, line);
+  protected long occupied() {
+    if (occupied < 0) {
+      long count = 0;
+      for (int word = 0, end = storedWords(); word < end; word++) {
+        count += cells.countOccupied(get(word));
+      }
+      occupied = count;
     }
-  }
-
-  @Override
-  protected long countOccupied() {
-    int storedWords = storedWords();
-    long count = 0;
-    for (int word = 0; word < storedWords; word++) {
-      count += cells.countOccupied(get(word));
-    }
-    return count;
+    return occupied;
   }
 
   @Override

@@ -2,7 +2,6 @@ package io.bloomkit.internal.table;
 
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Layout;
-import io.bloomkit.internal.layout.PairedLayout;
 import java.util.function.IntToLongFunction;
 
 /** A read-only table that records which counters of a counting table were above zero. */
@@ -31,12 +30,5 @@ public final class FlagTable extends HeapTable {
       words[i] >>>= 2;
     }
     return super.load(words, count);
-  }
-
-  @Override
-  protected void findLacking(PairedLayout paired, int line, long[] hashes, long[] out, int count) {
-    for (int i = 0; i < count; i++) {
-      out[i] = lackingInLine(paired, hashes[i] * multiplier, line);
-    }
   }
 }

@@ -6,6 +6,19 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongBinaryOperator;
+
+/*
+ * Every writer first asks the WriteClaim, and passes its answer down as "claimed": true means plain
+ * writes, and false compare-and-set. Only this class's own loops run under the claim, never a funnel
+ * or an iterator.
+ *
+ * The count of occupied slots costs nothing until someone asks for it. The first call reads the
+ * table a block at a time, and from then on writers report their changes to the words already read.
+ * That is exact under the claim. In a shared table, a write that races with the reading of its own
+ * block may be missed or counted twice, which moves the estimate by about a key.
+ */
 
 /** A table whose words lie in one array. */
 public abstract class HeapTable extends Table {
@@ -15,10 +28,29 @@ public abstract class HeapTable extends Table {
    */
   public static final int PAD = 6;
 
+  /** Work on the whole table takes the claim anew for each block of this many words. */
+  private static final int BLOCK_WORDS = 1024;
+
   private static final VarHandle ELEMENT = MethodHandles.arrayElementVarHandle(long[].class);
 
+  /** A few writes. It takes arguments so that it need not be allocated for each call. */
+  protected interface Writer<A> {
+    int write(A argument, int number, boolean claimed);
+  }
+
+  private interface BlockWriter {
+    void write(int from, int to, boolean claimed);
+  }
+
+  protected final WriteClaim claim = new WriteClaim();
   private final Cells cells;
-  private final long[] array;
+  final long[] array;
+
+  /** With the claim's tally, the occupied slots in the first {@code countedWords} words. */
+  private final LongAdder sharedTally = new LongAdder();
+
+  private int countedWords;
+  private volatile boolean allCounted;
 
   /** Takes over an array from {@link #newArray}. */
   protected HeapTable(Cells cells, Layout layout, long multiplier, long[] array) {
@@ -40,18 +72,152 @@ public abstract class HeapTable extends Table {
     return array[PAD + word];
   }
 
-  protected final boolean compareAndSet(int word, long expected, long value) {
-    return ELEMENT.compareAndSet(array, PAD + word, expected, value);
+  /**
+   * Changes a word, and returns false if another thread has changed it since it was {@code seen}.
+   */
+  protected final boolean replace(int word, long seen, long value, boolean claimed) {
+    if (claimed) {
+      array[PAD + word] = value;
+    } else if (!ELEMENT.compareAndSet(array, PAD + word, seen, value)) {
+      return false;
+    }
+    if (word < countedWords) {
+      tally(cells.countOccupied(value) - cells.countOccupied(seen), claimed);
+    }
+    return true;
+  }
+
+  /** Whether writers must report their changes to the count, as {@link #replace} does. */
+  final boolean isCounted() {
+    return countedWords > 0;
+  }
+
+  private void tally(long slots, boolean claimed) {
+    if (claimed) {
+      claim.tally += slots;
+    } else if (slots != 0) {
+      sharedTally.add(slots);
+    }
+  }
+
+  /** Runs a writer, under the claim unless the table is shared, and returns what it returns. */
+  protected final <A> int write(Writer<A> writer, A argument, int number) {
+    if (!claim.takeForBatch()) {
+      return writer.write(argument, number, false);
+    }
+    try {
+      int result = writer.write(argument, number, true);
+      claim.release();
+      return result;
+    } catch (Throwable e) {
+      claim.state = WriteClaim.FREE;
+      throw e;
+    }
+  }
+
+  /**
+   * Makes all later writes atomic. When this returns, all earlier ones are visible to the caller.
+   */
+  public final void share() {
+    claim.share();
+  }
+
+  private void forEachBlock(BlockWriter writer) {
+    for (long from = 0; from < storedWords(); from += BLOCK_WORDS) {
+      write(this::writeBlock, writer, (int) from);
+    }
+  }
+
+  private int writeBlock(BlockWriter writer, int from, boolean claimed) {
+    writer.write(from, from + Math.min(BLOCK_WORDS, storedWords() - from), claimed);
+    return 0;
+  }
+
+  /** A plain loop over words {@code from} to {@code to} of two arrays, which the JIT vectorises. */
+  protected interface BlockCombiner {
+    void combine(long[] ours, long[] theirs, int from, int to);
+  }
+
+  /** Sets every word from itself and the other table's. The two functions must agree. */
+  protected final void combine(
+      HeapTable other, LongBinaryOperator ofWords, BlockCombiner ofBlocks) {
+    forEachBlock(
+        (from, to, claimed) -> {
+          if (claimed) {
+            ofBlocks.combine(array, other.array, PAD + from, PAD + to);
+          } else {
+            for (int word = from; word < to; word++) {
+              combineShared(word, other, ofWords);
+            }
+          }
+        });
+    forgetCount();
+  }
+
+  private void combineShared(int word, HeapTable other, LongBinaryOperator ofWords) {
+    long seen;
+    long value;
+    do {
+      seen = get(word);
+      // Read second: a key put into the other table and then into this one survives an
+      // intersection.
+      VarHandle.acquireFence();
+      value = ofWords.applyAsLong(seen, other.get(word));
+    } while (value != seen && !replace(word, seen, value, false));
+  }
+
+  public final void clear() {
+    forEachBlock((from, to, claimed) -> Arrays.fill(array, PAD + from, PAD + to, 0));
+    VarHandle.fullFence();
+    forgetCount();
+  }
+
+  @Override
+  protected final long occupied() {
+    if (!allCounted) {
+      return countAll();
+    }
+    long occupied = claim.tally + sharedTally.sum();
+    VarHandle.acquireFence();
+    // A merge or a clear may have reset the tallies meanwhile.
+    return allCounted ? Math.max(0, occupied) : countAll();
+  }
+
+  private synchronized long countAll() {
+    if (!allCounted) {
+      forgetCount();
+      forEachBlock(
+          (from, to, claimed) -> {
+            long slots = 0;
+            for (int word = from; word < to; word++) {
+              slots += cells.countOccupied(get(word));
+            }
+            countedWords = to;
+            VarHandle.fullFence();
+            tally(slots, claimed);
+          });
+      allCounted = true;
+    }
+    return Math.max(0, claim.tally + sharedTally.sum());
+  }
+
+  private synchronized void forgetCount() {
+    allCounted = false;
+    write(
+        (table, unused, claimed) -> {
+          countedWords = 0;
+          VarHandle.fullFence();
+          claim.tally = 0;
+          sharedTally.reset();
+          return 0;
+        },
+        this,
+        0);
   }
 
   protected final long[] copyOfArray() {
     VarHandle.acquireFence();
     return array.clone();
-  }
-
-  public final void clear() {
-    Arrays.fill(array, 0);
-    VarHandle.fullFence();
   }
 
   @Override
@@ -61,15 +227,6 @@ public abstract class HeapTable extends Table {
       sum += get(words[i]);
     }
     return sum;
-  }
-
-  @Override
-  protected final long countOccupied() {
-    long count = 0;
-    for (long stored : array) {
-      count += cells.countOccupied(stored);
-    }
-    return count;
   }
 
   @Override

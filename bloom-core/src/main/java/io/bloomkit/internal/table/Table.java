@@ -11,15 +11,25 @@ import java.nio.ByteBuffer;
  * and in buffers. Subclasses say only how a word is read.
  */
 public abstract class Table {
-  /** Tables up to 512 KiB stay in a core's own cache, where a prefetch pass only costs time. */
-  private static final int CACHED_WORDS = 1 << 16;
+  /** Tables up to 4 MiB stay in cache, where a prefetch pass only costs time. */
+  private static final int CACHED_WORDS = 1 << 19;
 
   protected final Layout layout;
   protected final long multiplier;
 
+  /** The cache lines that a key visits, or 0 if the layout is not a {@link PairedLayout}. */
+  protected final int lines;
+
+  // Copied from a paired layout, because every object on a lookup's way costs it a load.
+  protected final long partitionWords;
+  protected final int maskTable;
+
   protected Table(Layout layout, long multiplier) {
     this.layout = layout;
     this.multiplier = multiplier;
+    this.lines = layout instanceof PairedLayout paired ? paired.lines() : 0;
+    this.partitionWords = lines == 0 ? 0 : paired().partitionWords();
+    this.maskTable = lines == 0 ? 0 : paired().maskTable();
   }
 
   /** Returns zero if all slots of a mask are in use in one word of the layout. */
@@ -28,15 +38,8 @@ public abstract class Table {
   /** Loads the given words in a bare loop and returns anything that depends on them all. */
   protected abstract long load(int[] words, int count);
 
-  /**
-   * Sets {@code out[i]} to {@link #lackingInLine} of {@code hashes[i]}. Each final subclass has its
-   * own copy of this one-line loop, because only there can the JIT inline {@link #lacking} when
-   * several kinds of table are live.
-   */
-  protected abstract void findLacking(
-      PairedLayout paired, int line, long[] hashes, long[] out, int count);
-
-  protected abstract long countOccupied();
+  /** Returns the number of slots in use. Only the first call reads the whole table. */
+  protected abstract long occupied();
 
   /** The number of 64-bit words that the table takes in memory and in a file. */
   public abstract int storedWords();
@@ -49,17 +52,38 @@ public abstract class Table {
   }
 
   public final Fill fill() {
-    VarHandle.acquireFence();
-    return new Fill(layout, countOccupied());
+    return new Fill(layout, occupied());
+  }
+
+  private PairedLayout paired() {
+    return (PairedLayout) layout;
+  }
+
+  protected final int firstWord(long spread, int line) {
+    return line == 0
+        ? PairedLayout.startWord(spread, partitionWords)
+        : paired().firstWord(spread, line);
+  }
+
+  protected final boolean isPair(int line) {
+    return line == 0 || paired().isPair(line);
+  }
+
+  protected final long firstMask(long choice) {
+    return PairedLayout.firstMask(maskTable, choice);
+  }
+
+  protected final long secondMask(long choice) {
+    return PairedLayout.secondMask(maskTable, choice);
   }
 
   /** Returns zero if all of a key's slots in one line are in use. */
-  protected final long lackingInLine(PairedLayout paired, long spread, int line) {
-    int first = paired.firstWord(spread, line);
+  protected final long lackingInLine(long spread, int line) {
+    int first = firstWord(spread, line);
     long choice = PairedLayout.choice(spread, line);
-    long lacking = lacking(first, paired.firstMask(choice));
-    return paired.isPair(line)
-        ? lacking | lacking(PairedLayout.secondWord(first, choice), paired.secondMask(choice, line))
+    long lacking = lacking(first, firstMask(choice));
+    return isPair(line)
+        ? lacking | lacking(PairedLayout.secondWord(first, choice), secondMask(choice))
         : lacking;
   }
 
@@ -67,23 +91,22 @@ public abstract class Table {
     // Words are read plainly; the fence stops the JIT from reusing what an earlier call read.
     VarHandle.acquireFence();
     long spread = hash * multiplier;
-    if (layout instanceof PairedLayout paired) {
-      long lacking = lackingInLine(paired, spread, 0);
-      // With one line the answer needs no branch, which at 50% hits would often guess wrong.
-      return paired.lines() == 1
-          ? lacking == 0
-          : lacking == 0 && firstLackingLine(paired, spread, 1) == paired.lines();
+    if (lines == 0) {
+      return firstLackingProbe(spread) == layout.probes();
     }
-    return firstLackingProbe(spread) == layout.probes();
+    long lacking = lackingInLine(spread, 0);
+    // With one line the answer needs no branch, which at 50% hits would often guess wrong.
+    return lines == 1 ? lacking == 0 : lacking == 0 && hasLaterLines(spread);
   }
 
-  /** Returns the number of lines if none lacks a slot. */
-  protected final int firstLackingLine(PairedLayout paired, long spread, int from) {
-    int line = from;
-    while (line < paired.lines() && lackingInLine(paired, spread, line) == 0) {
-      line++;
+  /** Whether all of a key's slots after line 0 are in use. */
+  protected final boolean hasLaterLines(long spread) {
+    for (int line = 1; line < lines; line++) {
+      if (lackingInLine(spread, line) != 0) {
+        return false;
+      }
     }
-    return line;
+    return true;
   }
 
   /** Returns the number of probes if none lacks a slot. */
@@ -98,72 +121,98 @@ public abstract class Table {
 
   /**
    * Looks up the first {@code count} hashes, lists those found in {@code batch.found} in rising
-   * order, and returns their number. Only the keys that pass one line go on to the next.
+   * order, and returns their number. All keys try their first word, which rules out most absent
+   * ones. Only those left go on, a line at a time.
    */
   public final int findAll(Batch batch, int count) {
-    if (!(layout instanceof PairedLayout paired)) {
+    if (lines == 0) {
       return findOneByOne(batch, count);
     }
     VarHandle.acquireFence();
-    int[] found = batch.found;
-    long[] lacking = batch.lacking;
-    testLine(paired, 0, batch.hashes, count, batch);
-    int alive = 0;
-    for (int i = 0; i < count; i++) {
-      found[alive] = i;
-      alive += oneIfZero(lacking[i]);
+    prefetchLine(0, batch.hashes, count, batch);
+    testFirstWords(batch.hashes, batch.lacking, count);
+    int left = listPassed(batch.lacking, batch.found, count);
+    for (int line = 0; line < lines && left > 0; line++) {
+      left = keepPassing(line, batch, left);
     }
-    for (int line = 1; line < paired.lines() && alive > 0; line++) {
-      int tested = alive;
-      for (int i = 0; i < tested; i++) {
-        batch.candidates[i] = batch.hashes[found[i]];
-      }
-      testLine(paired, line, batch.candidates, tested, batch);
-      alive = 0;
-      for (int i = 0; i < tested; i++) {
-        found[alive] = found[i];
-        alive += oneIfZero(lacking[i]);
-      }
-    }
-    return alive;
+    return left;
   }
 
-  private void testLine(PairedLayout paired, int line, long[] hashes, int count, Batch batch) {
-    prefetchLine(paired, line, hashes, count, batch);
-    findLacking(paired, line, hashes, batch.lacking, count);
+  private static int listPassed(long[] lacking, int[] found, int count) {
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      found[left] = i;
+      left += oneIfZero(lacking[i]);
+    }
+    return left;
+  }
+
+  /** Keeps in {@code batch.found} the keys that have their slots in one line. */
+  private int keepPassing(int line, Batch batch, int count) {
+    int[] found = batch.found;
+    for (int i = 0; i < count; i++) {
+      batch.candidates[i] = batch.hashes[found[i]];
+    }
+    if (line > 0) {
+      prefetchLine(line, batch.candidates, count, batch);
+    }
+    testLine(line, batch.candidates, batch.lacking, count);
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      found[left] = found[i];
+      left += oneIfZero(batch.lacking[i]);
+    }
+    return left;
+  }
+
+  /*
+   * The next two loops store what each key lacks. The writable tables override them with copies,
+   * because the JIT inlines the call to lacking() only where it has seen at most two classes.
+   */
+
+  protected void testFirstWords(long[] hashes, long[] out, int count) {
+    long partitionWords = this.partitionWords;
+    int maskTable = this.maskTable;
+    for (int i = 0; i < count; i++) {
+      long spread = hashes[i] * multiplier;
+      long mask = PairedLayout.firstMask(maskTable, PairedLayout.choice(spread, 0));
+      out[i] = lacking(PairedLayout.startWord(spread, partitionWords), mask);
+    }
+  }
+
+  protected void testLine(int line, long[] hashes, long[] out, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = lackingInLine(hashes[i] * multiplier, line);
+    }
   }
 
   private int findOneByOne(Batch batch, int count) {
-    int alive = 0;
+    int found = 0;
     for (int i = 0; i < count; i++) {
       if (contains(batch.hashes[i])) {
-        batch.found[alive++] = i;
+        batch.found[found++] = i;
       }
     }
-    return alive;
+    return found;
   }
 
   /** Has no branch, which at 50% hits would be mispredicted every other key. */
-  private static int oneIfZero(long bits) {
+  protected static int oneIfZero(long bits) {
     return Long.numberOfLeadingZeros(bits) >>> 6;
   }
 
-  /**
-   * Brings all lines of the first {@code count} hashes into cache: atomic writes stall on a miss.
-   */
+  /** Brings all lines of the first {@code count} hashes into cache, with many misses in flight. */
   public final void prefetch(Batch batch, int count) {
-    if (layout instanceof PairedLayout paired) {
-      for (int line = 0; line < paired.lines(); line++) {
-        prefetchLine(paired, line, batch.hashes, count, batch);
-      }
+    for (int line = 0; line < lines; line++) {
+      prefetchLine(line, batch.hashes, count, batch);
     }
   }
 
-  private void prefetchLine(PairedLayout paired, int line, long[] hashes, int count, Batch batch) {
-    if (paired.words() > CACHED_WORDS) {
+  private void prefetchLine(int line, long[] hashes, int count, Batch batch) {
+    if (layout.words() > CACHED_WORDS) {
       int[] words = batch.words;
       for (int i = 0; i < count; i++) {
-        words[i] = paired.firstWord(hashes[i] * multiplier, line);
+        words[i] = firstWord(hashes[i] * multiplier, line);
       }
       batch.sink = load(words, count);
     }

@@ -98,13 +98,15 @@ class LayoutTest {
     for (int slots : new int[] {16, 64}) {
       for (int weight = 1; weight <= Masks.maxWeight(slots); weight++) {
         Masks masks = Masks.of(slots, weight);
+        long[] table =
+            IntStream.range(0, Masks.COUNT).mapToLong(i -> Masks.get(masks.start, i)).toArray();
         long[] touching = new long[weight + 1];
         long[] subsets = new long[weight + 1];
-        for (long mask : masks.table) {
+        for (long mask : table) {
           assertEquals(weight, Long.bitCount(mask));
           for (long subset = mask; subset != 0; subset = (subset - 1) & mask) {
             subsets[Long.bitCount(subset)]++;
-            for (long other : masks.table) {
+            for (long other : table) {
               touching[Long.bitCount(subset)] += (other & subset) != 0 ? 1 : 0;
             }
           }

@@ -1,0 +1,112 @@
+package io.bloomkit.internal.table;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/*
+ * An atomic write costs as much as all the rest of a put, and most tables have one writer at a time.
+ * So a writer claims the table with one atomic write, and then writes its words plainly. Writers that
+ * collide switch the table for good to compare-and-set on each word, where nobody waits.
+ *
+ *            take                   share
+ *    HELD <--------- FREE --------------------> SHARED
+ *         --------->
+ *           release
+ *
+ * SHARED is reached only from FREE, so no plain write is under way when the first atomic one begins.
+ * Lookups ignore the claim.
+ */
+
+/** Says whether a table's writer may write plainly. */
+public final class WriteClaim {
+  public static final long FREE = 0;
+  private static final long HELD = 1;
+  private static final long SHARED = 2;
+
+  /** Long enough for another thread to finish its batch, unless it has lost its processor. */
+  private static final int SPINS = 512;
+
+  private static final VarHandle STATE = stateHandle();
+
+  // The padding keeps the fields below off any cache line that lookups read.
+  long before0;
+  long before1;
+  long before2;
+  long before3;
+  long before4;
+  long before5;
+  long before6;
+
+  /**
+   * A holder that catches an error stores {@link #FREE} here directly. A call to {@link #release}
+   * could fail in turn, if the error was a stack overflow.
+   */
+  public volatile long state;
+
+  /** Not zero once a writer wants to share, so that a busy holder cannot keep it waiting. */
+  private volatile long collided;
+
+  /** A count that only the holder changes, which costs it no atomic write. */
+  long tally;
+
+  long after0;
+  long after1;
+  long after2;
+  long after3;
+  long after4;
+  long after5;
+  long after6;
+
+  private static VarHandle stateHandle() {
+    try {
+      return MethodHandles.lookup().findVarHandle(WriteClaim.class, "state", long.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("WriteClaim has no state field", e);
+    }
+  }
+
+  /** Returns true if the caller now holds the claim, and false if the table is shared. */
+  public boolean take() {
+    if (!hasCollided() && STATE.compareAndSet(this, FREE, HELD)) {
+      return true;
+    }
+    if (state != SHARED) {
+      share();
+    }
+    return false;
+  }
+
+  /**
+   * As {@link #take}, but waits a moment for its turn: a whole batch of plain writes repays that.
+   */
+  boolean takeForBatch() {
+    for (int spins = 0; spins < SPINS && !hasCollided(); spins++) {
+      if (state == FREE && STATE.compareAndSet(this, FREE, HELD)) {
+        return true;
+      }
+      Thread.onSpinWait();
+    }
+    return take();
+  }
+
+  boolean hasCollided() {
+    return collided != 0;
+  }
+
+  public void release() {
+    STATE.setRelease(this, FREE);
+  }
+
+  /** Ends plain writing for good. When this returns, all plain writes are visible to the caller. */
+  @SuppressWarnings("ThreadPriorityCheck") // The holder may need this processor to finish.
+  void share() {
+    collided = 1;
+    for (int spins = 0; state != SHARED && !STATE.compareAndSet(this, FREE, SHARED); spins++) {
+      if (spins < SPINS) {
+        Thread.onSpinWait();
+      } else {
+        Thread.yield();
+      }
+    }
+  }
+}

@@ -1,0 +1,357 @@
+package io.bloomkit.scalable;
+
+import com.esotericsoftware.kryo.DefaultSerializer;
+import io.bloomkit.BloomQuery;
+import io.bloomkit.FilterInfo.Variant;
+import io.bloomkit.Funnel;
+import io.bloomkit.internal.AbstractFilter;
+import io.bloomkit.internal.Copyable;
+import io.bloomkit.internal.KryoSerializer;
+import io.bloomkit.internal.SerializedForm;
+import io.bloomkit.internal.format.FilterInput;
+import io.bloomkit.internal.format.FilterOutput;
+import io.bloomkit.internal.format.Growth;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.Header.Part;
+import io.bloomkit.internal.format.Window;
+import io.bloomkit.internal.layout.Checks;
+import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.BitTable;
+import io.bloomkit.internal.table.Chain;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.StampedLock;
+import org.jspecify.annotations.Nullable;
+
+/*
+ * A put goes into the newest slice, where it has at most one winner, and that winner gives true if no
+ * earlier slice has the key. Puts share a lock that the start of a slice takes for itself, so the
+ * earlier slices never change while a put looks at them. Lookups take no lock.
+ */
+
+/** Binds a funnel and a clock to the slices of the last five quarters of a window. */
+@DefaultSerializer(KryoSerializer.class)
+final class ExpiringFilter<T> extends AbstractFilter<T>
+    implements ExpiringBloomFilter<T>, Copyable {
+  private static final Duration MAX_WINDOW = Duration.ofDays(36_525);
+
+  /** The settings. Of its tables, only the first is of use: every slice starts with its like. */
+  private final Header settings;
+
+  private final Window window;
+  private final InstantSource clock;
+  private final StampedLock sliceChange = new StampedLock();
+
+  /** Oldest first, and never empty. A quarter in which nothing was put has no slice. */
+  private volatile Slice[] slices;
+
+  private ExpiringFilter(
+      Funnel<? super T> funnel, Header settings, InstantSource clock, List<Slice> slices) {
+    super(funnel);
+    this.settings = settings;
+    this.window = new Window(Objects.requireNonNull(settings.window()).millis(), !isSystem(clock));
+    this.clock = clock;
+    this.slices = slices.toArray(Slice[]::new);
+  }
+
+  private static boolean isSystem(InstantSource clock) {
+    return clock.equals(InstantSource.system()) || Clock.systemUTC().getClass().isInstance(clock);
+  }
+
+  static <T> ExpiringFilter<T> empty(
+      Funnel<? super T> funnel,
+      Duration length,
+      long keys,
+      double fpp,
+      InstantSource clock,
+      Scaling scaling) {
+    if (length.compareTo(Duration.ofMillis(1)) < 0 || length.compareTo(MAX_WINDOW) > 0) {
+      throw new IllegalArgumentException(
+          "window is " + length + ", but must be from a millisecond to 100 years");
+    } else if (scaling.growth.factor() != Growth.BY_SIZE) {
+      throw new IllegalArgumentException(
+          "an expiring filter chooses its own growth. Set only the ceiling or the seed");
+    }
+    Part first = Slice.firstStage(keys, fpp);
+    long usualBytes = Window.LIVE_SLICES * first.layout().bytes();
+    if (usualBytes > scaling.growth.maxBytes()) {
+      throw new IllegalArgumentException(
+          "the memory ceiling is %s bytes, but the expected load needs %s"
+              .formatted(scaling.growth.maxBytes(), usualBytes));
+    }
+    Window window = new Window(length.plusNanos(999_999).toMillis(), !isSystem(clock));
+    Header settings =
+        new Header(
+            Variant.EXPIRING,
+            funnel.id(),
+            scaling.seed,
+            Checks.zeroAsOne(keys),
+            fpp,
+            scaling.growth,
+            window,
+            List.of(first));
+    Slice slice = Slice.empty(settings, List.of(), window.sliceAt(clock.millis()));
+    return new ExpiringFilter<>(funnel, settings, clock, List.of(slice));
+  }
+
+  /** A null clock stands for the system's, and is refused if the filter had another. */
+  static <T> ExpiringFilter<T> read(
+      FilterInput in, Funnel<? super T> funnel, @Nullable InstantSource clock) throws IOException {
+    Header header = in.header(Variant.EXPIRING, funnel.id());
+    if (clock == null && Objects.requireNonNull(header.window()).ownClock()) {
+      throw in.error(
+          "holds an expiring filter with a clock of its own, and by the system's clock its keys could"
+              + " expire early. Pass its clock to ExpiringBloomFilter.readFrom.");
+    }
+    BitTable[] tables = Stages.readTables(in);
+    long keysInLast = in.readTrailer(true);
+    List<Slice> slices = new ArrayList<>();
+    for (int end = 1; end <= tables.length; end++) {
+      Part last = header.parts().get(end - 1);
+      boolean newest = end == tables.length;
+      if (newest || header.parts().get(end).slice() != last.slice()) {
+        int start = header.sliceStart(end - 1);
+        Slice slice =
+            Slice.of(
+                header,
+                slices,
+                last.slice(),
+                header.parts().subList(start, end),
+                Arrays.copyOfRange(tables, start, end),
+                newest ? keysInLast : 0);
+        if (!newest) {
+          slice.renewed.add(slice.keys() - last.sliceKeys());
+        }
+        slices.add(slice);
+      }
+    }
+    return new ExpiringFilter<>(
+        funnel, header, clock == null ? InstantSource.system() : clock, slices);
+  }
+
+  /** Reads the clock only for a key that it finds, since that takes as long as the search. */
+  @Override
+  public boolean mightContainHash(long hash) {
+    Slice[] all = slices;
+    Slice latest = latestWith(hash, all, all.length);
+    return latest != null && now() < latest.expiryMillis;
+  }
+
+  private static @Nullable Slice latestWith(long hash, Slice[] slices, int end) {
+    for (int i = end - 1; i >= 0; i--) {
+      if (slices[i].chain.contains(hash)) {
+        return slices[i];
+      }
+    }
+    return null;
+  }
+
+  @Override
+  protected int findAll(Batch batch, int count) {
+    Slice[] all = slices;
+    long now = now();
+    int left = count;
+    Chain.begin(batch, count);
+    for (int i = all.length - 1; i >= 0 && now < all[i].expiryMillis; i--) {
+      left = Chain.dropFound(all[i].chain.stages().tables, 0, batch, count, left);
+    }
+    return Chain.listDropped(batch, count, left);
+  }
+
+  @Override
+  public boolean putHash(long hash) {
+    advance();
+    long stamp = sliceChange.readLock();
+    try {
+      Slice[] live = slices;
+      if (!live[live.length - 1].chain.put(hash)) {
+        return false;
+      }
+      Slice earlier = latestWith(hash, live, live.length - 1);
+      if (earlier != null) {
+        earlier.renewed.increment();
+      }
+      return earlier == null;
+    } finally {
+      sliceChange.unlockRead(stamp);
+    }
+  }
+
+  @Override
+  protected int putAndFindNew(Batch batch, int count) {
+    advance();
+    long stamp = sliceChange.readLock();
+    try {
+      Slice[] live = slices;
+      int left = live[live.length - 1].chain.putAndKeepNew(batch, count);
+      for (int i = live.length - 2; i >= 0; i--) {
+        int before = left;
+        left = Chain.dropFound(live[i].chain.stages().tables, 0, batch, count, left);
+        live[i].renewed.add(before - left);
+      }
+      return Chain.listLeft(batch, left);
+    } finally {
+      sliceChange.unlockRead(stamp);
+    }
+  }
+
+  private long now() {
+    return Window.cutOff(clock.millis());
+  }
+
+  /** Starts the present slice and drops the expired ones, if the newest has ended. */
+  private void advance() {
+    long now = now();
+    Slice[] all = slices;
+    if (now >= all[all.length - 1].endMillis) {
+      startSlice(window.sliceAt(now));
+    }
+  }
+
+  private void startSlice(long number) {
+    long stamp = sliceChange.writeLock();
+    try {
+      Slice[] all = slices;
+      if (number > all[all.length - 1].number) {
+        List<Slice> live = new ArrayList<>(Arrays.asList(all));
+        live.removeIf(slice -> slice.number <= number - Window.LIVE_SLICES);
+        live.add(Slice.empty(settings, live, number));
+        slices = live.toArray(Slice[]::new);
+      }
+    } catch (OutOfMemoryError e) {
+      throw new FilterFullException(
+          "The filter is full: " + StageChain.noRoomFor(settings.parts().get(0)) + ".");
+    } finally {
+      sliceChange.unlockWrite(stamp);
+    }
+  }
+
+  private List<Slice> unexpired() {
+    long now = now();
+    return Arrays.stream(slices).filter(slice -> now < slice.expiryMillis).toList();
+  }
+
+  @Override
+  public Duration window() {
+    return Duration.ofMillis(window.millis());
+  }
+
+  @Override
+  public double expectedFpp() {
+    return Chain.rate(
+        unexpired().stream()
+            .flatMap(slice -> Arrays.stream(slice.chain.stages().tables))
+            .toArray(BitTable[]::new),
+        0);
+  }
+
+  @Override
+  public long approximateElementCount() {
+    long now = now();
+    long keys = 0;
+    for (Slice slice : slices) {
+      keys += now < slice.expiryMillis ? slice.keys() : 0;
+    }
+    return keys;
+  }
+
+  @Override
+  public boolean isOverCapacity() {
+    return false;
+  }
+
+  @Override
+  public long sizeInBytes() {
+    advance();
+    return contents().header.bodyBytes();
+  }
+
+  @Override
+  public long serializedSize() {
+    return contents().header.fileBytes();
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    Contents now = contents();
+    FilterOutput.write(out, now.header, now.tables.toArray(BitTable[]::new), now.newest::used);
+  }
+
+  /** The stages of all slices at one moment, as a file lists them. */
+  private record Contents(Header header, List<BitTable> tables, Quota newest) {}
+
+  private Contents contents() {
+    Slice[] all = slices;
+    List<Part> parts = new ArrayList<>();
+    List<BitTable> tables = new ArrayList<>();
+    Stages newest = all[all.length - 1].chain.stages();
+    for (Slice slice : all) {
+      boolean past = slice != all[all.length - 1];
+      Stages stages = past ? slice.chain.stages() : newest;
+      for (int i = 0; i < stages.count(); i++) {
+        Part part = stages.header.parts().get(i);
+        long keys = past && i == stages.count() - 1 ? slice.keys() : 0;
+        parts.add(new Part(part.layout(), part.capacity(), slice.number, keys));
+        tables.add(stages.tables[i]);
+      }
+    }
+    Header header =
+        new Header(
+            Variant.EXPIRING,
+            settings.funnelId(),
+            settings.seed(),
+            settings.expectedKeys(),
+            settings.fpp(),
+            settings.growth(),
+            window,
+            parts);
+    return new Contents(header, tables, newest.quota);
+  }
+
+  @Override
+  public ExpiringBloomFilter<T> copy() {
+    return new ExpiringFilter<>(
+        funnel, settings, clock, Arrays.stream(slices).map(slice -> slice.copy(window)).toList());
+  }
+
+  @Override
+  public String toString() {
+    return contents().header.summary() + ", for " + window();
+  }
+
+  private Object writeReplace() {
+    return new Serialized(this);
+  }
+
+  private static final class Serialized extends SerializedForm {
+    private static final long serialVersionUID = 1;
+
+    private final InstantSource clock;
+
+    Serialized(ExpiringFilter<?> filter) {
+      super(filter.funnel, filter::writeTo);
+      this.clock = filter.clock;
+    }
+
+    /**
+     * The clock comes later in the stream, so the system's stands in until {@link #readResolve}.
+     */
+    @Override
+    protected BloomQuery<?> read(FilterInput in, Funnel<?> funnel) throws IOException {
+      return ExpiringFilter.read(in, funnel, InstantSource.system());
+    }
+
+    @Override
+    protected Object readResolve() {
+      ExpiringFilter<?> read = (ExpiringFilter<?>) super.readResolve();
+      return new ExpiringFilter<>(read.funnel, read.settings, clock, List.of(read.slices));
+    }
+  }
+}
