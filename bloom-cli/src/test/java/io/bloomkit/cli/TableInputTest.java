@@ -47,6 +47,7 @@ class TableInputTest extends CommandTestBase {
         "id\tkey\t\n1\ta.test\t\n\t\"zoë, \"\"b\"\"\"\t\n3\tc;d\t\n4\t\t\n",
         "id, key\n1, a.test\n2, \"zoë, \"\"b\"\"\" \n3, c;d,,\n",
         "\"the\nid\";\"key\"\n\"1\";\"a.test\"\n\"2\";\"zoë, \"\"b\"\"\"\n\"3\";\"c;d\"\n",
+        "```csv\nkey,id\na.test,1\n\"zoë, \"\"b\"\"\",2\nc;d,3\n```\n",
         "Report,\n,\n# Source: us\nid,key\n1,a.test\n2,\"zoë, \"\"b\"\"\"\n3,c;d\n"
       })
   void tableAsSaved_givesTheFilterOfTheCleanList(String table) throws IOException {
@@ -55,6 +56,12 @@ class TableInputTest extends CommandTestBase {
     assertArrayEquals(expected, filterOf(trickle(table.getBytes(UTF_8)), "--column", "key"));
     assertArrayEquals(
         expected, filterOf(table.getBytes(UTF_16LE), "--column", "key", "--encoding", "UTF-16LE"));
+  }
+
+  @Test
+  void columnName_matchesAsItLooks() throws IOException {
+    assertArrayEquals(
+        filterOf("a"), filterOf("id,Cafe\u0301\u00a0name\n1,a", "--column", "CAFÉ NAME"));
   }
 
   @Test

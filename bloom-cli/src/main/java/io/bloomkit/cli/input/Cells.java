@@ -3,9 +3,9 @@ package io.bloomkit.cli.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bloomkit.internal.hash.Spaces;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** The cells of one row without their quotes, as ranges in the buffer of {@link Lines}. */
 final class Cells {
@@ -62,8 +62,10 @@ final class Cells {
 
   /** Returns the cells as text, without spaces at either end. */
   List<String> texts() {
-    return IntStream.range(0, size)
-        .mapToObj(i -> Spaces.strip(new String(bytes, start(i), end(i) - start(i), UTF_8)))
-        .toList();
+    List<String> texts = new ArrayList<>();
+    for (int i = 0; i < size; i++) {
+      texts.add(Spaces.strip(new String(bytes, start(i), end(i) - start(i), UTF_8)));
+    }
+    return texts;
   }
 }

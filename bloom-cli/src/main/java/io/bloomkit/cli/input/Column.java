@@ -1,8 +1,10 @@
 package io.bloomkit.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.TypeConversionException;
 
@@ -27,15 +29,21 @@ public record Column(@Nullable String name, int number) {
     if (name == null) {
       return number <= header.size() ? List.of(number - 1) : List.of();
     }
-    String wanted = composed(name);
-    return IntStream.range(0, header.size())
-        .filter(i -> composed(header.get(i)).equalsIgnoreCase(wanted))
-        .boxed()
-        .toList();
+    List<Integer> found = new ArrayList<>();
+    for (int i = 0; i < header.size(); i++) {
+      if (normalised(header.get(i)).equalsIgnoreCase(normalised(name))) {
+        found.add(i);
+      }
+    }
+    return found;
   }
 
-  private static String composed(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC);
+  /**
+   * Composes accents, and makes no-break spaces plain. ASCII is spared loading Unicode's tables.
+   */
+  private static String normalised(String text) {
+    boolean ascii = text.getBytes(UTF_8).length == text.length();
+    return ascii ? text : Normalizer.normalize(text, Normalizer.Form.NFKC);
   }
 
   @Override

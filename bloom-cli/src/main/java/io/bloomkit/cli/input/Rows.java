@@ -3,6 +3,7 @@ package io.bloomkit.cli.input;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ public final class Rows {
   public enum Kind {
     DATA,
     HEADER,
-    /** A blank row, a title above the header, or Excel's note of the delimiter. */
+    /** A blank row, a title above the header, a code fence, or Excel's note of the delimiter. */
     NOTHING,
     /** A row whose other lines have not arrived. The cursor is before it again. */
     INCOMPLETE
@@ -23,6 +24,9 @@ public final class Rows {
   private static final int MAX_LISTED_COLUMNS = 30;
   private static final int MAX_LISTED_CHARS = 40;
   private static final String DELIMITER_NOTE = "sep=";
+
+  /** Stands above and below a table that was copied from Markdown. */
+  private static final byte[] CODE_FENCE = {'`', '`', '`'};
 
   private final Lines lines;
   private final Column column;
@@ -67,7 +71,7 @@ public final class Rows {
     }
     lines.checkDecoded(start, lines.end());
     int width = cells.width();
-    if (width == 0) {
+    if (width == 0 || isCodeFence()) {
       return Kind.NOTHING;
     } else if (beforeHeader) {
       return readHeader(delimited);
@@ -79,6 +83,12 @@ public final class Rows {
       delimiterKnown = true;
     }
     return Kind.DATA;
+  }
+
+  /** In a table of one column, such a line may be a key. */
+  private boolean isCodeFence() {
+    boolean severalColumns = delimiterKnown && maxWidth > 1;
+    return cells.size() == 1 && severalColumns && lines.startsWith(CODE_FENCE, start);
   }
 
   private boolean readDelimiterNote() {
@@ -141,7 +151,7 @@ public final class Rows {
   private Kind readHeader(boolean delimited) {
     List<String> names = cells.texts();
     List<Integer> found = column.findIn(names);
-    boolean oneCell = names.stream().filter(name -> !name.isEmpty()).count() == 1;
+    boolean oneCell = names.size() - Collections.frequency(names, "") == 1;
     if (oneCell && (found.isEmpty() || titles > 0)) {
       if (titles++ == 0) {
         firstTitle = missingColumn(names);

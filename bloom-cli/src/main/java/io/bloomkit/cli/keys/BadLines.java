@@ -44,7 +44,7 @@ final class BadLines {
               + " UTF-16LE or UTF-16BE";
     } else if (problem instanceof BadLine.NotText) {
       explanation =
-          "is not valid %s text. Pass over a few damaged lines with --skip-invalid. Only if the"
+          "is not valid %s text, or holds a NUL. Pass over a few damaged lines with --skip-invalid. Only if the"
                   .formatted(lines.decoding().charset())
               + " whole list is in another encoding, such as windows-1252 or UTF-16LE, name it with"
               + " --encoding, which garbles any lines in UTF-8";

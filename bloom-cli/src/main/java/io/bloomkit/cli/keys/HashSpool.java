@@ -1,8 +1,11 @@
 package io.bloomkit.cli.keys;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_READ;
+import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Progress;
@@ -12,9 +15,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -73,8 +79,7 @@ public final class HashSpool implements Closeable {
   private void store(Part part) {
     try {
       if (file == null) {
-        Path name = Files.createTempFile(folder, ".bloomkit-", ".tmp");
-        file = FileChannel.open(name, READ, WRITE, DELETE_ON_CLOSE);
+        file = createFile();
       }
       transfer.clear().asLongBuffer().put(part.block);
       while (transfer.hasRemaining()) {
@@ -90,6 +95,17 @@ public final class HashSpool implements Closeable {
     }
     part.storedBlocks[part.storedCount++] = fileBlocks++;
     part.length = 0;
+  }
+
+  /** As Files.createTempFile, whose secure random numbers take tens of milliseconds to start. */
+  private FileChannel createFile() throws IOException {
+    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
+    Path name = folder.resolve(".bloomkit-" + unique + ".tmp");
+    Set<OpenOption> options = Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
+    return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? FileChannel.open(
+            name, options, PosixFilePermissions.asFileAttribute(Set.of(OWNER_READ, OWNER_WRITE)))
+        : FileChannel.open(name, options);
   }
 
   /** Returns the number of hashes, repeats included. */

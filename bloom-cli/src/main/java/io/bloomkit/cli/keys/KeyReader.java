@@ -139,7 +139,8 @@ final class KeyReader {
     int start = table.keyStart();
     int end = table.keyEnd();
     int before = batch.size();
-    coder.add(batch, start, end, Ascii.nextUnusual(lines.bytes(), start, end) >= end);
+    boolean plainRow = lines.plain() && table.start() == lines.start();
+    coder.add(batch, start, end, plainRow || Ascii.nextUnusual(lines.bytes(), start, end) >= end);
     if (purpose.printsRows()) {
       if (batch.size() == before) {
         batch.addKeyless(table.start(), table.end());

@@ -3,8 +3,12 @@ package io.bloomkit.cli.keys;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** A set of longs in one open-addressed array, where 0 marks a free slot. */
-public final class LongSet {
+/**
+ * A set of longs in one open-addressed array, where 0 marks a free slot. It holds one part of a
+ * {@link HashSpool} at a time, which is small enough to stay in cache. Core's DistinctHashes is
+ * made for sets that are not, and takes more than twice as long here.
+ */
+final class LongSet {
   /** Random, so that no choice of keys can crowd one stretch of the array. */
   private final long multiplier = ThreadLocalRandom.current().nextLong() | 1;
 
@@ -13,7 +17,7 @@ public final class LongSet {
   private boolean hasZero;
 
   /** Adds the values, copies the new ones to {@code fresh} in order, and returns their number. */
-  public int addAll(long[] values, int length, long[] fresh) {
+  int addAll(long[] values, int length, long[] fresh) {
     int count = 0;
     for (int i = 0; i < length; i++) {
       if (add(values[i])) {
@@ -24,7 +28,7 @@ public final class LongSet {
   }
 
   /** Returns whether the value is new. */
-  public boolean add(long value) {
+  boolean add(long value) {
     if (value == 0) {
       boolean isNew = !hasZero;
       hasZero = true;
@@ -55,11 +59,11 @@ public final class LongSet {
     }
   }
 
-  public int size() {
+  int size() {
     return used + (hasZero ? 1 : 0);
   }
 
-  public void clear() {
+  void clear() {
     Arrays.fill(slots, 0);
     used = 0;
     hasZero = false;
