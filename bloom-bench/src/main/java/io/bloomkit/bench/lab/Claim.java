@@ -1,27 +1,30 @@
 package io.bloomkit.bench.lab;
 
-/** What a verdict is about. A lost key violates either claim. */
+/** What a subject promises, and so what a verdict is about. A lost key violates every claim. */
 public enum Claim {
-  /** The mean rate is at most the requested one. */
-  AT_MOST_P("at most", "requested"),
+  /** The mean rate is at most the requested one, however many keys were put. */
+  AT_MOST_P("at most requested"),
   /** The mean rate is the predicted one. */
-  AS_PREDICTED("as", "predicted");
+  AS_PREDICTED("as predicted"),
+  /** {@link #AT_MOST_P} up to the capacity, and {@link #AS_PREDICTED} past it. */
+  FIXED_SIZE("at most requested up to capacity");
 
-  private final String relation;
-  private final String basis;
+  private final String text;
 
-  Claim(String relation, String basis) {
-    this.relation = relation;
-    this.basis = basis;
+  Claim(String text) {
+    this.text = text;
   }
 
-  /** Returns the word for the rate that is claimed. */
-  public String basis() {
-    return basis;
+  /** Returns the claim for a filter that holds this multiple of its capacity. */
+  public Claim atLoad(double load) {
+    if (this != FIXED_SIZE) {
+      return this;
+    }
+    return load > 1 ? AS_PREDICTED : AT_MOST_P;
   }
 
   @Override
   public String toString() {
-    return relation + " " + basis;
+    return text;
   }
 }

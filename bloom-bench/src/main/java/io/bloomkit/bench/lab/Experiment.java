@@ -5,31 +5,33 @@ import java.util.Locale;
 
 /** The questions that the lab answers. */
 public enum Experiment {
-  /** Measured against requested rate. */
-  REQUESTED("filters", "p"),
-  /** Rate against load, past capacity. */
-  LOAD("filters", "p", "load"),
-  /** The classic layout's rate against k and against bits per key. */
-  CLASSIC("m", "bits-per-key", "k"),
-  /** Memory against rate. */
-  MEMORY("filters", "p"),
-  /** The counting filter under churn and under illegal removes. */
-  COUNTING("p"),
-  /** The scalable filter's rate and memory across its stages. */
-  SCALABLE("p", "load"),
-  /** The standard filter's rate with other hash functions. */
-  HASH("hashes", "p");
+  REQUESTED("Measured against requested rate", "filters", "p"),
+  LOAD("Rate against load", "filters", "p", "load"),
+  VARIATION("Variation between filters", "filters", "p"),
+  CLASSIC("The classic filter", "scheme", "m", "bits-per-key", "k"),
+  MEMORY("Memory against rate", "filters", "p"),
+  COUNTING("The counting filter under removes", "p", "repeats", "turnover", "illegal-removes"),
+  SCALABLE("The scalable filter across its stages", "p", "load", "growth", "tightening"),
+  HASH("Hash quality", "hashes", "p");
+
+  private final String heading;
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
   private final List<String> options;
 
-  Experiment(String... options) {
+  Experiment(String heading, String... options) {
+    this.heading = heading;
     this.options = List.of(options);
   }
 
-  /** Whether it reads an option that not all experiments read. */
-  boolean uses(String option) {
-    return options.contains(option);
+  /** Returns its heading in a report. */
+  public String heading() {
+    return heading;
+  }
+
+  /** Returns whether it reads an option that chooses subjects or sets a {@link Parameter}. */
+  public boolean reads(String option) {
+    return option.equals("n") || options.contains(option);
   }
 
   @Override

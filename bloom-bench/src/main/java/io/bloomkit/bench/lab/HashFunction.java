@@ -3,10 +3,7 @@ package io.bloomkit.bench.lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import io.bloomkit.Funnel;
-import io.bloomkit.PrimitiveSink;
-import io.bloomkit.Shape;
-import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.Funnels;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
@@ -18,7 +15,7 @@ public record HashFunction(String name, ToLongFunction<String> function) {
   /** The default hash first, then others in falling order of repute. */
   public static final List<HashFunction> BUILT_IN =
       List.of(
-          new HashFunction("XXH3", KitFilter.TEXT::hash),
+          new HashFunction("XXH3", Funnels.stringFunnel(UTF_8)::hash),
           new HashFunction(
               "Murmur3", key -> Hashing.murmur3_128().hashBytes(key.getBytes(UTF_8)).asLong()),
           new HashFunction("FNV-1a", HashFunction::fnv1a),
@@ -31,46 +28,5 @@ public record HashFunction(String name, ToLongFunction<String> function) {
       hash = (hash ^ Byte.toUnsignedInt(next)) * 0x100000001b3L;
     }
     return hash;
-  }
-
-  /** The standard filter, with this hash plugged in as a user would plug it in. */
-  Subject subject() {
-    Funnel<String> funnel =
-        new Funnel<>() {
-          @Override
-          public void funnel(String key, PrimitiveSink into) {
-            into.putString(key, UTF_8);
-          }
-
-          @Override
-          public long hash(String key) {
-            return function.applyAsLong(key);
-          }
-        };
-    return new Subject(
-        name,
-        (n, p, seed) -> new TextFilter(StandardBloomFilter.create(funnel, Shape.of(n, p), seed)));
-  }
-
-  private record TextFilter(StandardBloomFilter<String> filter) implements LabFilter {
-    @Override
-    public void put(String key) {
-      filter.put(key);
-    }
-
-    @Override
-    public boolean mightContain(String key) {
-      return filter.mightContain(key);
-    }
-
-    @Override
-    public long sizeInBytes() {
-      return filter.sizeInBytes();
-    }
-
-    @Override
-    public double predictedFpp(long keys) {
-      return filter.shape().predictedFpp(keys);
-    }
   }
 }

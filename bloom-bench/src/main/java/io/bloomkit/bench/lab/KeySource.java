@@ -1,5 +1,7 @@
 package io.bloomkit.bench.lab;
 
+import io.bloomkit.bench.lab.keys.KeyFile;
+import io.bloomkit.bench.lab.keys.Keys;
 import io.bloomkit.internal.hash.Hashes;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -7,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongFunction;
 
-/** Where members and probes come from. Each filter gets a draw of its own. Immutable. */
+/** Where members and absent keys come from. Each filter gets a draw of its own. Immutable. */
 public final class KeySource {
   private static final long ENDLESS = Long.MAX_VALUE;
   private static final String CODE_ALPHABET =
@@ -71,20 +73,23 @@ public final class KeySource {
     return name;
   }
 
-  /** The number of distinct keys. */
-  long size() {
+  /** Returns the number of distinct keys. */
+  public long size() {
     return size;
   }
 
-  long duplicates() {
+  /** Returns how many lines of its file repeated a key. */
+  public long duplicates() {
     return duplicates;
   }
 
-  boolean isText() {
+  /** Returns whether its keys are strings, rather than longs. */
+  public boolean isText() {
     return draw(0) instanceof Keys.Texts;
   }
 
-  Keys draw(long seed) {
+  /** Returns the keys of one filter. */
+  public Keys draw(long seed) {
     return bySeed.apply(seed);
   }
 

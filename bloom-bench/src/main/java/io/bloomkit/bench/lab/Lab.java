@@ -1,13 +1,17 @@
 package io.bloomkit.bench.lab;
 
+import io.bloomkit.bench.lab.experiments.Choices;
+import io.bloomkit.bench.lab.experiments.Suite;
+import io.bloomkit.bench.lab.measure.Measurement;
+import io.bloomkit.bench.lab.measure.Sampling;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.function.DoublePredicate;
-import java.util.stream.DoubleStream;
 
 /**
- * Describes a run of false-positive experiments, and carries it out.
+ * Describes false-positive experiments, and carries them out.
  *
  * <pre>{@code
  * Results results = new Lab().experiments(Experiment.REQUESTED).n(1000).p(0.01, 0.001).run();
@@ -18,9 +22,7 @@ import java.util.stream.DoubleStream;
  * a default in each experiment. Not thread-safe.
  */
 public final class Lab {
-  static final double MIN_RATE = 1e-12;
-
-  /** Hears from a run. Calls may come from any thread. */
+  /** Hears how a measurement is going. Calls may come from any thread. */
   public interface Listener {
     /**
      * Gets a remark about the input or the results. A long running time is announced before
@@ -32,22 +34,18 @@ public final class Lab {
     default void progress(double share) {}
   }
 
-  List<Experiment> experiments = List.of();
-  List<Subject> filters = List.of();
-  List<HashFunction> hashes = List.of();
-  List<KeySource> keys = List.of();
-  List<Double> n = List.of();
-  List<Double> p = List.of();
-  List<Double> m = List.of();
-  List<Double> bitsPerKey = List.of();
-  List<Double> k = List.of();
-  List<Double> load = List.of();
-  OptionalDouble precision = OptionalDouble.empty();
-  double tolerance = 0.25;
-  double confidence = 0.95;
-  long seed = 0;
-  int threads = Runtime.getRuntime().availableProcessors();
-  Listener listener = new Listener() {};
+  private final Map<Parameter, List<Double>> parameters = new EnumMap<>(Parameter.class);
+  private List<Experiment> experiments = List.of();
+  private List<Subject> filters = List.of();
+  private List<HashFunction> hashes = List.of();
+  private List<Scheme> schemes = List.of();
+  private List<KeySource> keys = List.of();
+  private OptionalDouble precision = OptionalDouble.empty();
+  private double tolerance = 0.25;
+  private double confidence = 0.95;
+  private long seed = 0;
+  private int threads = Runtime.getRuntime().availableProcessors();
+  private Listener listener = new Listener() {};
 
   /** Starts with the default suite. */
   public Lab() {}
@@ -58,7 +56,7 @@ public final class Lab {
     return this;
   }
 
-  /** Chooses the filters of the requested, load and memory experiments. */
+  /** Chooses the filters of the requested, load, variation and memory experiments. */
   public Lab filters(Subject... values) {
     filters = List.of(values);
     return this;
@@ -70,46 +68,54 @@ public final class Lab {
     return this;
   }
 
+  /** Chooses how the classic experiment's filters derive their positions. */
+  public Lab scheme(Scheme... values) {
+    schemes = Arrays.stream(values).distinct().sorted().toList();
+    return this;
+  }
+
   /** Chooses the key sources. */
   public Lab keys(KeySource... values) {
     keys = List.of(values);
     return this;
   }
 
+  /** Sets the values of any parameter. The methods below are short for this. */
+  public Lab sweep(Parameter parameter, double... values) {
+    parameters.put(
+        parameter,
+        Arrays.stream(values).map(parameter::checked).distinct().sorted().boxed().toList());
+    return this;
+  }
+
   /** Sets the capacities. */
   public Lab n(double... values) {
-    n = whole("n", values, 1e9);
-    return this;
+    return sweep(Parameter.N, values);
   }
 
   /** Sets the requested rates. */
   public Lab p(double... values) {
-    p = checked("p", values, value -> value >= MIN_RATE && value < 1, "at least 1e-12 and below 1");
-    return this;
+    return sweep(Parameter.P, values);
   }
 
   /** Sets the classic layout's sizes in bits. */
   public Lab m(double... values) {
-    m = whole("m", values, 1e11);
-    return this;
+    return sweep(Parameter.M, values);
   }
 
   /** Sets the classic layout's sizes as multiples of n. */
   public Lab bitsPerKey(double... values) {
-    bitsPerKey = between("bits-per-key", values, 0.1, 100);
-    return this;
+    return sweep(Parameter.BITS_PER_KEY, values);
   }
 
   /** Sets the classic layout's positions per key. */
   public Lab k(double... values) {
-    k = whole("k", values, 255);
-    return this;
+    return sweep(Parameter.K, values);
   }
 
   /** Sets the keys held, as multiples of n, in the load and scalable experiments. */
   public Lab load(double... values) {
-    load = between("load", values, 0.001, 1e6);
-    return this;
+    return sweep(Parameter.LOAD, values);
   }
 
   /**
@@ -117,25 +123,19 @@ public final class Lab {
    * default is 0.05 where that is cheap, and elsewhere what a verdict needs.
    */
   public Lab precision(double value) {
-    precision = OptionalDouble.of(between("precision", new double[] {value}, 0.0001, 1).get(0));
+    precision = OptionalDouble.of(Numbers.checked("precision", value, 0.0001, 1, false));
     return this;
   }
 
   /** Sets the relative error that a verdict of "holds" must rule out. The default is 0.25. */
   public Lab tolerance(double value) {
-    tolerance = between("tolerance", new double[] {value}, 0.001, 10).get(0);
+    tolerance = Numbers.checked("tolerance", value, 0.001, 10, false);
     return this;
   }
 
-  /** Sets the chance that all intervals of the run are right together. The default is 0.95. */
+  /** Sets the chance that all intervals are right together. The default is 0.95. */
   public Lab confidence(double value) {
-    confidence =
-        checked(
-                "confidence",
-                new double[] {value},
-                c -> c >= 0.5 && c <= 1 - 1e-9,
-                "from 0.5 to 0.999999999")
-            .get(0);
+    confidence = Numbers.checked("confidence", value, 0.5, 1 - 1e-9, false);
     return this;
   }
 
@@ -147,7 +147,7 @@ public final class Lab {
 
   /** Sets the number of threads, which changes no result. The default is one for each core. */
   public Lab threads(int value) {
-    threads = whole("threads", new double[] {value}, 1024).get(0).intValue();
+    threads = (int) Numbers.checked("threads", value, 1, 1024, true);
     return this;
   }
 
@@ -161,38 +161,12 @@ public final class Lab {
    * Measures every point.
    *
    * @throws IllegalArgumentException if the settings do not fit together, a key source has too few
-   *     keys, a filter cannot be built, or the run has more than 10,000 points or would take more
-   *     than a week
+   *     keys, a filter cannot be built, or it would take more than 10,000 points, five million
+   *     filters or a week
    */
   public Results run() {
-    return new Run(this).measure(new Suite(this).points());
-  }
-
-  private static List<Double> whole(String option, double[] values, double max) {
-    return checked(
-        option,
-        values,
-        value -> value >= 1 && value <= max && value == Math.rint(value),
-        "a whole number from 1 to " + Numbers.digits(max, 4));
-  }
-
-  private static List<Double> between(String option, double[] values, double min, double max) {
-    return checked(
-        option,
-        values,
-        value -> value >= min && value <= max,
-        "from " + Numbers.brief(min) + " to " + Numbers.brief(max));
-  }
-
-  private static List<Double> checked(
-      String option, double[] values, DoublePredicate valid, String rule) {
-    for (double value : values) {
-      if (!valid.test(value)) {
-        String shown = Double.isNaN(value) ? "NaN" : Numbers.digits(value, 12);
-        throw new IllegalArgumentException(
-            "--" + option + " is " + shown + ", but must be " + rule);
-      }
-    }
-    return DoubleStream.of(values).distinct().sorted().boxed().toList();
+    Choices choices = new Choices(experiments, filters, hashes, schemes, keys, parameters);
+    Sampling sampling = new Sampling(precision, tolerance, confidence, seed);
+    return new Measurement(sampling, threads, listener).measure(Suite.points(choices));
   }
 }

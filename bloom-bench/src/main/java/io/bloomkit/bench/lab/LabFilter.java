@@ -1,5 +1,7 @@
 package io.bloomkit.bench.lab;
 
+import java.util.OptionalInt;
+
 /** A filter under test. One thread uses it at a time. */
 public interface LabFilter {
   /** Adds a text key. */
@@ -33,5 +35,15 @@ public interface LabFilter {
   /** Returns the rate that theory expects now that it holds this many keys, or NaN if unknown. */
   default double predictedFpp(long keys) {
     return Double.NaN;
+  }
+
+  /** Returns the number of stages, if it is a filter that grows by adding them. */
+  default OptionalInt stages() {
+    return OptionalInt.empty();
+  }
+
+  /** Returns the number of counters that are stuck at their maximum. */
+  default long saturatedCounters() {
+    return 0;
   }
 }

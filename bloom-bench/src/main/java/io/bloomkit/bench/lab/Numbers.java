@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
 
-/** Writes numbers alike in every locale and on every JDK. */
+/** Writes numbers alike in every locale and on every JDK, and checks those of options. */
 public final class Numbers {
   private Numbers() {}
 
@@ -23,6 +23,21 @@ public final class Numbers {
     return exponent >= -3 && exponent < 7
         ? rounded.toPlainString()
         : rounded.scaleByPowerOfTen(-exponent).toPlainString() + "e" + exponent;
+  }
+
+  /** Returns an option's value, or refuses it under the option's name. */
+  static double checked(String option, double value, double min, double max, boolean whole) {
+    if (value >= min && value <= max && (!whole || value == Math.rint(value))) {
+      return value;
+    }
+    throw new IllegalArgumentException(
+        "--%s is %s, but must be %sfrom %s to %s"
+            .formatted(
+                option,
+                Double.isNaN(value) ? "NaN" : digits(value, 12),
+                whole ? "a whole number " : "",
+                digits(min, 12),
+                digits(max, 12)));
   }
 
   /** Returns a whole number with thousands separators. */

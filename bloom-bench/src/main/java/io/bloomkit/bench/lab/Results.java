@@ -4,11 +4,11 @@ import io.bloomkit.stats.Confidence;
 import java.util.List;
 
 /**
- * Everything that one run found.
+ * Everything that the lab found.
  *
  * @param confidence the chance that all intervals are right together
  * @param tolerance the relative error that a verdict of "holds" rules out
- * @param notes what the run had to say about its input
+ * @param notes remarks about the input and the results
  */
 public record Results(
     List<Row> rows, long seed, double confidence, double tolerance, List<String> notes) {

@@ -1,52 +1,78 @@
 package io.bloomkit.bench.lab;
 
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
 /**
- * The parameters of one measured point.
+ * What one point measures.
  *
  * @param subject the filter, hash function or workload
  * @param keys the name of the key source
- * @param n the capacity: in the scalable experiment, the initial one
- * @param p the requested rate: in the classic experiment, the textbook's rate for m and k
- * @param m the bits in the classic experiment, and otherwise 0
- * @param k the positions per key in the classic experiment, and otherwise 0
- * @param load the keys held, as a multiple of n
- * @param turnover how many times the whole content was replaced
- * @param illegalRemoves the removes of keys that were never put, as a multiple of n
+ * @param swept the parameters that the experiment went through
+ * @param derived what follows from those, such as a counting filter's m and k. In the classic
+ *     experiment, p is the textbook's rate.
  */
 public record Setting(
     Experiment experiment,
     String subject,
     String keys,
-    long n,
-    double p,
-    long m,
-    int k,
-    double load,
-    int turnover,
-    int illegalRemoves) {
+    Map<Parameter, Double> swept,
+    Map<Parameter, Double> derived) {
 
-  /** Returns the number of keys that each filter holds when it is probed. */
-  public long members() {
-    return Math.max(1, Math.round((double) n * load));
+  /** Returns a parameter's value, or {@code otherwise} if it does not apply. */
+  public double get(Parameter parameter, double otherwise) {
+    return swept.getOrDefault(parameter, derived.getOrDefault(parameter, otherwise));
   }
 
-  /** The index of the first member: earlier keys were put and removed again. */
-  long firstMember() {
-    return n * turnover;
+  /** Returns a parameter's value, or NaN if it does not apply. */
+  public double get(Parameter parameter) {
+    return get(parameter, Double.NaN);
   }
 
-  /** The index of the first key that was neither put nor removed. */
-  long firstProbe() {
-    return firstMember() + members() + n * illegalRemoves;
+  /** Returns the capacity: for a filter that grows, the initial one. */
+  public long n() {
+    return (long) get(Parameter.N);
+  }
+
+  /** Returns the requested rate. */
+  public double p() {
+    return get(Parameter.P);
+  }
+
+  /** Returns a copy for another subject. */
+  public Setting named(String name) {
+    return new Setting(experiment, name, keys, swept, derived);
+  }
+
+  /** Returns a copy with one more swept parameter. */
+  public Setting with(Parameter parameter, double value) {
+    return new Setting(experiment, subject, keys, plus(swept, parameter, value), derived);
+  }
+
+  /** Returns a copy with one more derived parameter. */
+  public Setting implying(Parameter parameter, double value) {
+    return new Setting(experiment, subject, keys, swept, plus(derived, parameter, value));
   }
 
   /** Returns the parameters that tell it from the other points of its subject. */
   public String describe() {
-    return "n="
-        + n
-        + (m > 0 ? " m=" + m + " k=" + k : " p=" + Numbers.brief(p))
-        + (load != 1 ? " load=" + Numbers.brief(load) : "")
-        + (turnover > 0 ? " turnover=" + turnover : "")
-        + (illegalRemoves > 0 ? " removes=" + n * illegalRemoves : "");
+    return swept.entrySet().stream()
+        .map(entry -> entry.getKey() + "=" + entry.getKey().format(entry.getValue()))
+        .collect(Collectors.joining(" "));
+  }
+
+  @Override
+  public String toString() {
+    return subject + " at " + describe();
+  }
+
+  private static Map<Parameter, Double> plus(
+      Map<Parameter, Double> values, Parameter parameter, double value) {
+    Map<Parameter, Double> more = new EnumMap<>(Parameter.class);
+    more.putAll(values);
+    more.put(parameter, value);
+    return Collections.unmodifiableMap(more);
   }
 }

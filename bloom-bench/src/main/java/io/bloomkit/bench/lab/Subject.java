@@ -1,10 +1,18 @@
 package io.bloomkit.bench.lab;
 
 import io.bloomkit.Shape;
+import io.bloomkit.bench.lab.filters.KitFilter;
+import io.bloomkit.bench.lab.filters.Peers;
+import io.bloomkit.scalable.Scaling;
 import java.util.List;
 
-/** A kind of filter to measure, under the name that tables and plots give it. */
-public record Subject(String name, Factory factory) {
+/**
+ * A kind of filter to measure.
+ *
+ * @param name what tables and plots call it
+ * @param claim what it promises, and is judged by
+ */
+public record Subject(String name, Factory factory, Claim claim) {
   /** Makes empty filters. Several threads call it at once. */
   @FunctionalInterface
   public interface Factory {
@@ -14,34 +22,44 @@ public record Subject(String name, Factory factory) {
 
   /** The standard filter. */
   public static final Subject STANDARD =
-      new Subject("standard", (n, p, seed) -> KitFilter.standard(Shape.of(n, p), seed));
+      fixedSize("standard", (n, p, seed) -> KitFilter.standard(Shape.of(n, p), seed));
 
   /** The standard filter in the classic layout. */
   public static final Subject CLASSIC =
-      new Subject("classic", (n, p, seed) -> KitFilter.standard(Shape.classic(n, p), seed));
+      fixedSize("classic", (n, p, seed) -> KitFilter.classic(Shape.classic(n, p), seed));
 
   /** The counting filter. */
-  public static final Subject COUNTING = new Subject("counting", KitFilter::counting);
+  public static final Subject COUNTING = fixedSize("counting", KitFilter::counting);
 
   /** The scalable filter. It starts at a fifth of the expected keys, so that it has to grow. */
   public static final Subject SCALABLE =
-      new Subject("scalable", (n, p, seed) -> KitFilter.scalable((n + 4) / 5, p, seed));
+      new Subject(
+          "scalable", (n, p, seed) -> KitFilter.scalable((n + 4) / 5, p, Scaling.defaults(), seed));
 
   /** Guava's filter. */
-  public static final Subject GUAVA = new Subject("Guava", (n, p, seed) -> Peers.guava(n, p));
+  public static final Subject GUAVA = fixedSize("Guava", (n, p, seed) -> Peers.guava(n, p));
 
   /** The filter of Apache DataSketches. */
-  public static final Subject DATASKETCHES = new Subject("DataSketches", Peers::dataSketches);
+  public static final Subject DATASKETCHES = fixedSize("DataSketches", Peers::dataSketches);
 
   /** Spark's filter. */
-  public static final Subject SPARK = new Subject("Spark", (n, p, seed) -> Peers.spark(n, p));
+  public static final Subject SPARK = fixedSize("Spark", (n, p, seed) -> Peers.spark(n, p));
 
   /** Parquet's split-block filter. */
-  public static final Subject PARQUET = new Subject("Parquet", (n, p, seed) -> Peers.parquet(n, p));
+  public static final Subject PARQUET = fixedSize("Parquet", (n, p, seed) -> Peers.parquet(n, p));
 
   /** The filters of this library. */
   public static final List<Subject> BLOOMKIT = List.of(STANDARD, COUNTING, SCALABLE, CLASSIC);
 
   /** The filters of other libraries. */
   public static final List<Subject> PEERS = List.of(GUAVA, DATASKETCHES, SPARK, PARQUET);
+
+  /** Makes a subject that claims to keep the requested rate at any load. */
+  public Subject(String name, Factory factory) {
+    this(name, factory, Claim.AT_MOST_P);
+  }
+
+  private static Subject fixedSize(String name, Factory factory) {
+    return new Subject(name, factory, Claim.FIXED_SIZE);
+  }
 }

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.bloomkit.bench.lab.keys.KeyFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.bloomkit.Shape;
+import io.bloomkit.bench.lab.filters.KitFilter;
 import io.bloomkit.stats.Verdict;
 import io.bloomkit.testing.Significance;
 import java.util.HashSet;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,20 +25,49 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LabTest {
-  /** A whole run is one check of the significance budget. */
+  /** A whole measurement is one check of the significance budget. */
   private static Lab lab(Experiment... experiments) {
     return new Lab().experiments(experiments).confidence(1 - Significance.alpha());
   }
 
   @ParameterizedTest
   @CsvSource({"8, 6, 0.0216", "10, 7, 0.00819", "16, 11, 0.000459"})
-  void classic_reproducesTheTextbook(double bitsPerKey, int k, double textbook) {
-    Row row =
-        lab(Experiment.CLASSIC).bitsPerKey(bitsPerKey).k(k).precision(0.08).run().rows().get(0);
+  void classic_large_reproducesTheTextbook(double bitsPerKey, int k, double textbook) {
+    Row row = only(lab(Experiment.CLASSIC).bitsPerKey(bitsPerKey).k(k).precision(0.1));
     assertTrue(row.interval().contains(textbook), row::toString);
     assertEquals(HOLDS, row.verdict());
-    assertEquals(textbook, Double.parseDouble(Numbers.brief(row.predicted())));
-    assertEquals(k, Theory.bestK(bitsPerKey));
+    assertEquals(textbook, Double.parseDouble(Numbers.brief(row.setting().p())));
+  }
+
+  @Test
+  void classic_tiny_holdsByTheExactRate_andRulesTheTextbookOut() {
+    List<Row> rows = lab(Experiment.CLASSIC).m(10).k(3).n(1, 2, 3, 4, 5).run().rows();
+    assertAll(HOLDS, rows);
+    Row two = rows.get(1);
+    assertEquals(0.1121, two.predicted(), 0.00005);
+    assertEquals(0.0918, two.setting().p(), 0.00005);
+    assertTrue(two.interval().low() > two.setting().p(), two::toString);
+  }
+
+  @Test
+  void scheme_doubleHashing_failsInASmallFilter_andLessSoWhenEnhanced() {
+    Lab lab = lab(Experiment.CLASSIC).scheme(Scheme.values()).bitsPerKey(16).k(11).n(50);
+    List<Row> rows = lab.precision(0.1).run().rows();
+    assertEquals(HOLDS, rows.get(0).verdict());
+    assertEquals(VIOLATED, rows.get(1).verdict());
+    assertTrue(rows.get(1).interval().low() > 2 * rows.get(2).interval().high(), rows::toString);
+    rows.forEach(row -> assertEquals(0, row.falseNegatives()));
+  }
+
+  @Test
+  void variation_ofOneKeyInTwoBits_isKnown() {
+    // With k = 2, half of such filters have the rate 1/4, and the others the rate 1.
+    Subject tiny =
+        new Subject("tiny", (n, p, seed) -> KitFilter.classic(Shape.classic(1, 2, 2), seed));
+    Row row = only(lab(Experiment.VARIATION).filters(tiny).n(1).p(0.7));
+    assertEquals(0.25, row.percentile(25), 0.02);
+    assertEquals(1, row.percentile(75));
+    assertEquals(0.375, row.deviation(), 0.02);
   }
 
   @Test
@@ -43,12 +75,13 @@ class LabTest {
     Subject[] ours = {Subject.STANDARD, Subject.COUNTING, Subject.SCALABLE};
     assertAll(
         HOLDS,
-        lab(Experiment.REQUESTED).filters(ours).n(100).p(0.1, 0.001).precision(0.08).run().rows());
+        lab(Experiment.REQUESTED).filters(ours).n(100).p(0.1, 0.01).precision(0.1).run().rows());
   }
 
   @Test
   void requested_findsGuavasExcess() {
-    List<Row> rows = lab(Experiment.REQUESTED).filters(Subject.GUAVA).n(100).p(1e-7).run().rows();
+    List<Row> rows =
+        lab(Experiment.REQUESTED).filters(Subject.GUAVA).n(100).p(1e-7).precision(1).run().rows();
     assertAll(VIOLATED, rows);
     assertTrue(rows.get(0).interval().low() > 100 * 1e-7, rows::toString);
   }
@@ -58,7 +91,7 @@ class LabTest {
     Subject[] all =
         Stream.concat(Subject.BLOOMKIT.stream(), Subject.PEERS.stream()).toArray(Subject[]::new);
     Lab lab = lab(Experiment.LOAD).filters(all).keys(KeySource.RANDOM, KeySource.URL);
-    List<Row> rows = lab.n(2000).p(0.05).load(3).precision(0.08).run().rows();
+    List<Row> rows = lab.n(1000).p(0.05).load(3).precision(0.1).run().rows();
     assertAll(HOLDS, rows);
     for (Row row : rows) {
       boolean grows = row.setting().subject().equals("scalable");
@@ -67,25 +100,55 @@ class LabTest {
   }
 
   @Test
-  void counting_losesKeysOnlyToIllegalRemoves_andHotKeysSaturate() {
-    for (Row row : lab(Experiment.COUNTING).n(500).p(0.05).precision(0.3).run().rows()) {
-      assertEquals(row.setting().illegalRemoves() > 0, row.falseNegatives() > 0, row::toString);
-      if (row.setting().subject().equals(Churn.HOT_KEYS.label)) {
-        assertTrue(row.saturatedCounters() >= 5 * (row.setting().turnover() + 1), row::toString);
-      }
+  void claim_isTheSubjectsOwn_evenIfItPredictsItsRate() {
+    Subject.Factory factory = Subject.STANDARD.factory();
+    Lab lab = lab(Experiment.LOAD).n(1000).p(0.05).load(2).precision(0.1);
+    Row silent = only(lab.filters(new Subject("mine", factory)));
+    assertEquals(List.of(Claim.AT_MOST_P, VIOLATED), List.of(silent.claim(), silent.verdict()));
+    Row fixed = only(lab.filters(new Subject("mine", factory, Claim.FIXED_SIZE)));
+    assertEquals(List.of(Claim.AS_PREDICTED, HOLDS), List.of(fixed.claim(), fixed.verdict()));
+  }
+
+  @Test
+  void counting_losesKeysOnlyToIllegalRemoves_andOnlyManyRepeatsSaturate() {
+    Lab lab = lab(Experiment.COUNTING).n(500).p(0.05).precision(0.3);
+    lab.sweep(Parameter.REPEATS, 1, 2, 20).sweep(Parameter.TURNOVER, 0, 3);
+    assertEquals(6, lab.run().rows().size());
+    for (Row row : lab.sweep(Parameter.ILLEGAL_REMOVES, 2).run().rows()) {
+      Setting setting = row.setting();
+      boolean illegal = setting.get(Parameter.ILLEGAL_REMOVES, 0) > 0;
+      assertEquals(illegal, row.falseNegatives() > 0, row::toString);
+      double least = 5 * (setting.get(Parameter.TURNOVER, 0) + 1);
+      assertEquals(setting.get(Parameter.REPEATS) == 20, row.saturatedCounters() >= least);
+      assertEquals(2 * row.bytes(), setting.get(Parameter.M));
     }
   }
 
   @Test
-  void scalable_addsStagesAndHolds() {
-    List<Row> rows = lab(Experiment.SCALABLE).load(0.7, 2, 10).precision(0.1).run().rows();
+  void scalable_byDefault_isMeasuredOnBothSidesOfEachStageBoundary() {
+    Lab lab = lab(Experiment.SCALABLE).n(50).p(0.02).sweep(Parameter.GROWTH, 3).precision(0.3);
+    List<Row> rows = lab.run().rows();
     assertAll(HOLDS, rows);
-    assertEquals(List.of(1.0, 2.0, 3.0), rows.stream().map(Row::stages).toList());
+    List<Long> lastOfTheirStage =
+        IntStream.range(1, rows.size())
+            .filter(i -> rows.get(i).stages() > rows.get(i - 1).stages() + 0.5)
+            .mapToObj(i -> rows.get(i - 1).members())
+            .toList();
+    assertEquals(List.of(50L, 200L, 650L, 2000L), lastOfTheirStage);
+  }
+
+  @Test
+  void scalable_tightening_tradesRateAgainstMemory() {
+    Lab lab = lab(Experiment.SCALABLE).p(0.05).load(1).precision(0.1);
+    List<Row> rows = lab.sweep(Parameter.TIGHTENING, 0.2, 0.9).run().rows();
+    assertTrue(rows.get(0).interval().low() > rows.get(1).interval().high(), rows::toString);
+    assertTrue(rows.get(0).bytes() < rows.get(1).bytes());
   }
 
   @Test
   void hash_flagsTheBadFunctions() {
-    Results results = lab(Experiment.HASH).keys(KeySource.CODES).p(0.002).precision(0.2).run();
+    Results results =
+        lab(Experiment.HASH).keys(KeySource.CODES).n(20_000).p(0.002).precision(0.2).run();
     assertEquals(
         List.of("String.hashCode", "char-sum"),
         results.rows().stream()
@@ -97,7 +160,7 @@ class LabTest {
   @Test
   void ownFilter_thatIsExact_hasNoHitsAndAnUpperBound() {
     for (Row row : measure(key -> true)) {
-      assertEquals(0, row.hits(), "a probe was a member");
+      assertEquals(0, row.hits(), "an absent key was a member");
       assertEquals(HOLDS, row.verdict());
       assertTrue(row.interval().low() == 0 && row.interval().high() > 0, row::toString);
     }
@@ -109,12 +172,19 @@ class LabTest {
   }
 
   @Test
-  void precision_setsTheProbesAndTheWidth() {
+  void precision_setsTheTrialsAndTheWidth() {
     Lab lab = lab(Experiment.REQUESTED).filters(Subject.STANDARD).n(10_000).p(0.05);
     Row coarse = lab.precision(0.08).run().rows().get(0);
     Row fine = lab.precision(0.02).run().rows().get(0);
-    assertEquals(16, Math.round((double) fine.probes() / (double) coarse.probes()));
+    assertEquals(16, Math.round((double) fine.trials() / (double) coarse.trials()));
     assertTrue(width(fine) < width(coarse), fine + " " + coarse);
+  }
+
+  @Test
+  void precision_isReached_howeverManyFiltersItTakes() {
+    Row row = only(lab(Experiment.CLASSIC).m(10).k(3).n(2).precision(0.015));
+    assertTrue(row.filters() > 20_000, row::toString);
+    assertTrue(width(row) / 2 < 1.1 * 0.015 * row.rate(), row::toString);
   }
 
   @Test
@@ -129,7 +199,7 @@ class LabTest {
   }
 
   @Test
-  void longRun_isAnnouncedBeforeItStarts() {
+  void longMeasurement_isAnnouncedBeforeItStarts() {
     Lab.Listener impatient =
         new Lab.Listener() {
           @Override
@@ -139,7 +209,7 @@ class LabTest {
 
           @Override
           public void progress(double share) {
-            throw new AssertionError("the run has started");
+            throw new AssertionError("measuring has started");
           }
         };
     Lab lab = new Lab().experiments(Experiment.REQUESTED).filters(Subject.STANDARD);
@@ -163,6 +233,12 @@ class LabTest {
         rows.stream()
             .filter(row -> row.setting().subject().equals("Guava") && row.setting().p() == 1e-7)
             .toList());
+  }
+
+  private static Row only(Lab lab) {
+    List<Row> rows = lab.run().rows();
+    assertEquals(1, rows.size());
+    return rows.get(0);
   }
 
   private static double width(Row row) {

@@ -6,7 +6,9 @@ import io.bloomkit.bench.lab.Experiment;
 import io.bloomkit.bench.lab.HashFunction;
 import io.bloomkit.bench.lab.KeySource;
 import io.bloomkit.bench.lab.Lab;
+import io.bloomkit.bench.lab.Parameter;
 import io.bloomkit.bench.lab.Results;
+import io.bloomkit.bench.lab.Scheme;
 import io.bloomkit.bench.lab.Subject;
 import io.bloomkit.bench.lab.report.Report;
 import java.io.IOException;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
@@ -31,11 +34,12 @@ import picocli.CommandLine.Spec;
     name = "fpr",
     sortOptions = false,
     abbreviateSynopsis = true,
-    description = "Measures false-positive rates, and writes results.csv and report.html.",
-    footer = "%nNumeric options take lists and ranges: 100,1e4  1..8  8..16:2  1e-1..1e-6:x10")
+    description =
+        "Measures false-positive rates, and writes report.html, results.csv and filters.csv.",
+    footer = "%nA LIST has numbers and ranges: 100,1e4  1..8  8..16:2  1e-1..1e-6:x10")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class FprCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
+  private CommandSpec spec;
 
   @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write.")
   Path out;
@@ -62,52 +66,11 @@ public final class FprCommand implements Callable<Integer> {
   List<String> hashes = new ArrayList<>();
 
   @Option(
-      names = "--n",
+      names = "--scheme",
       split = ",",
-      converter = Item.class,
-      paramLabel = "N",
-      description = "Capacities.")
-  List<Values> n = new ArrayList<>();
-
-  @Option(
-      names = "--p",
-      split = ",",
-      converter = Item.class,
-      paramLabel = "P",
-      description = "Requested rates.")
-  List<Values> p = new ArrayList<>();
-
-  @Option(
-      names = "--m",
-      split = ",",
-      converter = Item.class,
-      paramLabel = "M",
-      description = "Classic layout: sizes in bits.")
-  List<Values> m = new ArrayList<>();
-
-  @Option(
-      names = "--bits-per-key",
-      split = ",",
-      converter = Item.class,
-      paramLabel = "B",
-      description = "Classic layout: sizes as m/n.")
-  List<Values> bitsPerKey = new ArrayList<>();
-
-  @Option(
-      names = "--k",
-      split = ",",
-      converter = Item.class,
-      paramLabel = "K",
-      description = "Classic layout: positions per key.")
-  List<Values> k = new ArrayList<>();
-
-  @Option(
-      names = "--load",
-      split = ",",
-      converter = Item.class,
-      paramLabel = "L",
-      description = "Keys held, as multiples of n.")
-  List<Values> load = new ArrayList<>();
+      paramLabel = "NAME",
+      description = "How a classic filter finds its positions: ${COMPLETION-CANDIDATES}.")
+  List<Scheme> schemes = new ArrayList<>();
 
   @Option(
       names = "--keys",
@@ -150,10 +113,21 @@ public final class FprCommand implements Callable<Integer> {
   @Option(names = "--threads", paramLabel = "COUNT", description = "Default: one for each core.")
   @Nullable Integer threads;
 
-  static final class Item implements ITypeConverter<Values> {
-    @Override
-    public Values convert(String text) {
-      return Values.parse(text);
+  /** Adds an option for each parameter. They come last in the help. */
+  @Spec
+  void setSpec(CommandSpec command) {
+    spec = command;
+    for (Parameter parameter : Parameter.values()) {
+      command.addOption(
+          OptionSpec.builder("--" + parameter)
+              .type(List.class)
+              .auxiliaryTypes(Values.class)
+              .converters(Values::parse)
+              .splitRegex(",")
+              .paramLabel("LIST")
+              .description(parameter.meaning().replace("%", "%%"))
+              .order(parameter.ordinal())
+              .build());
     }
   }
 
@@ -179,7 +153,9 @@ public final class FprCommand implements Callable<Integer> {
     stdout.print(Report.summary(results));
     stdout.flush();
     Report.write(results, out);
-    stdout.println("Wrote " + out.resolve(Report.CSV) + " and " + out.resolve(Report.PAGE));
+    stdout.println(
+        "Wrote %s, with %s and %s beside it."
+            .formatted(out.resolve(Report.PAGE), Report.CSV, Report.FILTERS_CSV));
     stdout.flush();
     return 0;
   }
@@ -193,13 +169,13 @@ public final class FprCommand implements Callable<Integer> {
             .hashes(
                 pick("--hashes", hashes, HashFunction.BUILT_IN, HashFunction::name)
                     .toArray(HashFunction[]::new))
-            .n(Values.flatten(n))
-            .p(Values.flatten(p))
-            .m(Values.flatten(m))
-            .bitsPerKey(Values.flatten(bitsPerKey))
-            .k(Values.flatten(k))
-            .load(Values.flatten(load))
+            .scheme(schemes.toArray(Scheme[]::new))
             .seed(seed);
+    for (Parameter parameter : Parameter.values()) {
+      List<Values> items =
+          spec.commandLine().getParseResult().matchedOptionValue("--" + parameter, List.of());
+      lab.sweep(parameter, Values.flatten(items));
+    }
     if (precision != null) {
       lab.precision(precision);
     }
@@ -219,7 +195,7 @@ public final class FprCommand implements Callable<Integer> {
     return lab.keys(sources.toArray(KeySource[]::new));
   }
 
-  /** Fails before the run, rather than after it. */
+  /** Fails before measuring, rather than afterwards. */
   private void checkOutput() throws IOException {
     Path existing = out.toAbsolutePath();
     while (!Files.exists(existing) && existing.getParent() != null) {
@@ -228,9 +204,11 @@ public final class FprCommand implements Callable<Integer> {
     if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
       throw new IOException("--out: " + existing + " is not a folder that can be written to");
     }
-    Path csv = out.resolve(Report.CSV);
-    if (keyFile != null && Files.exists(csv) && Files.isSameFile(csv, keyFile)) {
-      throw new IOException("--out would overwrite the key file " + keyFile + ". Choose another.");
+    for (Path csv : List.of(out.resolve(Report.CSV), out.resolve(Report.FILTERS_CSV))) {
+      if (keyFile != null && Files.exists(csv) && Files.isSameFile(csv, keyFile)) {
+        throw new IOException(
+            "--out would overwrite the key file " + keyFile + ". Choose another.");
+      }
     }
   }
 

@@ -3,7 +3,7 @@ package io.bloomkit.bench.lab.cli;
 import io.bloomkit.bench.lab.Lab;
 import java.io.PrintWriter;
 
-/** Shows a run's notes and a progress bar. The bar only appends, so it also suits a log. */
+/** Shows the lab's notes and a progress bar. The bar only appends, so it also suits a log. */
 final class Progress implements Lab.Listener, AutoCloseable {
   private static final String SCALE = "0%        25%         50%          75%        100%";
 

@@ -1,10 +1,18 @@
 package io.bloomkit.bench.lab.report;
 
+import com.google.common.base.Ascii;
 import io.bloomkit.bench.lab.Numbers;
+import io.bloomkit.bench.lab.Parameter;
+import java.awt.Font;
 import java.awt.Graphics2D;
 import java.awt.geom.Rectangle2D;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.DoubleStream;
 import org.jfree.chart.axis.AxisState;
 import org.jfree.chart.axis.LogAxis;
 import org.jfree.chart.axis.NumberAxis;
@@ -16,30 +24,81 @@ import org.jfree.chart.ui.TextAnchor;
 
 /** The kinds of axis that plots use. */
 final class Axes {
+  private static final double MARGIN = 0.05;
+  private static final int MAX_NAME_LENGTH = 40;
+
   private Axes() {}
 
   static ValueAxis log(String label) {
     return new RoundLogAxis(label);
   }
 
-  static ValueAxis linear(String label) {
+  static ValueAxis fromZero(String label) {
     NumberAxis axis = new NumberAxis(label);
+    axis.setAutoRangeIncludesZero(true);
+    return axis;
+  }
+
+  /** Returns an axis for a parameter, with the scale that spaces its values more evenly. */
+  static ValueAxis of(Parameter parameter, DoubleStream values) {
+    double[] sorted = values.distinct().sorted().toArray();
+    double[] logs = DoubleStream.of(sorted).map(Math::log).toArray();
+    if (sorted[0] > 0
+        && sorted[sorted.length - 1] >= 8 * sorted[0]
+        && widestGap(logs) <= widestGap(sorted)) {
+      return log(parameter.meaning());
+    }
+    NumberAxis axis = new NumberAxis(parameter.meaning());
     axis.setAutoRangeIncludesZero(false);
-    axis.setAutoRangeStickyZero(false);
+    if (parameter.isWhole()) {
+      axis.setStandardTickUnits(NumberAxis.createIntegerTickUnits());
+    }
     return axis;
   }
 
-  static ValueAxis whole(String label) {
-    ValueAxis axis = linear(label);
-    axis.setStandardTickUnits(NumberAxis.createIntegerTickUnits());
-    return axis;
+  /** As a share of the whole range. */
+  private static double widestGap(double[] sorted) {
+    double widest = 0;
+    for (int i = 1; i < sorted.length; i++) {
+      widest = Math.max(widest, sorted[i] - sorted[i - 1]);
+    }
+    return widest / (sorted[sorted.length - 1] - sorted[0]);
   }
 
-  /** Puts each name at its index. */
-  static ValueAxis names(String label, List<String> names) {
-    SymbolAxis axis = new SymbolAxis(label, names.toArray(String[]::new));
+  /** Puts each name at its index, from the top down. */
+  static ValueAxis names(List<String> names) {
+    String[] shortened =
+        names.stream()
+            .map(name -> Ascii.truncate(name, MAX_NAME_LENGTH, "..."))
+            .toArray(String[]::new);
+    SymbolAxis axis = new SymbolAxis(null, shortened);
     axis.setGridBandsVisible(false);
+    axis.setInverted(true);
     return axis;
+  }
+
+  /** Sets the font, and a range that leaves room around these values. */
+  static void fit(ValueAxis axis, DoubleSummaryStatistics values, Font font) {
+    axis.setLabelFont(font);
+    axis.setTickLabelFont(font);
+    if (axis instanceof SymbolAxis || values.getCount() == 0) {
+      return;
+    }
+    double min = values.getMin();
+    double max = values.getMax();
+    if (axis instanceof LogAxis) {
+      double margin = Math.max(1.2, Math.pow(max / min, MARGIN));
+      axis.setRange(min / margin, max * margin);
+    } else if (axis instanceof NumberAxis linear) {
+      double from = linear.getAutoRangeIncludesZero() ? 0 : min;
+      double margin = max > from ? MARGIN * (max - from) : 1;
+      axis.setRange(from - (max > from || from > 0 ? margin : MARGIN), max + margin);
+      linear.setNumberFormatOverride(
+          new DecimalFormat("#,##0.##############", DecimalFormatSymbols.getInstance(Locale.ROOT)));
+      if (max - from >= 3) {
+        linear.setStandardTickUnits(NumberAxis.createIntegerTickUnits());
+      }
+    }
   }
 
   /** The library's own ticks fall on fractional powers of ten. */

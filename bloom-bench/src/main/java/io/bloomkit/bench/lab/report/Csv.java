@@ -3,20 +3,23 @@ package io.bloomkit.bench.lab.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bloomkit.bench.lab.Numbers;
+import io.bloomkit.bench.lab.Parameter;
 import io.bloomkit.bench.lab.Results;
 import io.bloomkit.bench.lab.Row;
 import io.bloomkit.bench.lab.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
-/** Writes one line for each point. */
+/** Writes the tables for programs. New columns go last, for those that read by position. */
 final class Csv {
   private static final int DIGITS = 7;
+  private static final int[] PERCENTILES = {5, 25, 50, 75, 95};
 
   /** A spreadsheet may split at semicolons and tabs too, so a cell can also start after one. */
   private static final Pattern FORMULA_START =
@@ -24,32 +27,52 @@ final class Csv {
 
   private Csv() {}
 
-  static void write(Results results, Path file) throws IOException {
+  /** Writes one line for each point. */
+  static void writePoints(Results results, Path file) throws IOException {
     try (CSVPrinter out = CSVFormat.RFC4180.print(file, UTF_8)) {
-      out.printRecord(cells(results, results.rows().get(0)).keySet());
       for (Row row : results.rows()) {
-        out.printRecord(cells(results, row).values());
+        print(out, point(results, row));
       }
     }
   }
 
-  private static Map<String, Object> cells(Results results, Row row) {
-    Setting setting = row.setting();
-    Map<String, Object> cells = new LinkedHashMap<>();
-    cells.put("experiment", setting.experiment());
-    cells.put("subject", text(setting.subject()));
-    cells.put("keys", text(setting.keys()));
-    cells.put("n", setting.n());
-    cells.put("p", number(setting.p()));
-    cells.put("m", setting.m() > 0 ? setting.m() : "");
-    cells.put("k", setting.k() > 0 ? setting.k() : "");
-    cells.put("load", number(setting.load()));
-    cells.put("turnover", setting.turnover());
-    cells.put("illegal_removes", setting.illegalRemoves());
+  /** Writes one line for each filter of each point. */
+  static void writeFilters(Results results, Path file) throws IOException {
+    try (CSVPrinter out = CSVFormat.RFC4180.print(file, UTF_8)) {
+      for (Row row : results.rows()) {
+        Map<String, Object> cells = setting(row.setting());
+        addOtherParameters(cells, row.setting());
+        int number = 0;
+        for (Row.Outcome outcome : row.outcomes()) {
+          cells.put("filter", ++number);
+          cells.put("members", row.members());
+          cells.put("probes", row.trials() / row.filters());
+          cells.put("hits", outcome.hits());
+          cells.put("false_negatives", outcome.lost());
+          cells.put("rate", number(row.rate(outcome)));
+          cells.put("predicted", number(outcome.predicted()));
+          cells.put("bytes", outcome.bytes());
+          cells.put("saturated_counters", outcome.saturatedCounters());
+          cells.put("stages", number(outcome.stages()));
+          print(out, cells);
+        }
+      }
+    }
+  }
+
+  private static void print(CSVPrinter out, Map<String, Object> cells) throws IOException {
+    if (out.getRecordCount() == 0) {
+      out.printRecord(cells.keySet());
+    }
+    out.printRecord(cells.values());
+  }
+
+  private static Map<String, Object> point(Results results, Row row) {
+    Map<String, Object> cells = setting(row.setting());
     cells.put("seed", results.seed());
     cells.put("filters", row.filters());
-    cells.put("members", setting.members());
-    cells.put("probes", row.probes());
+    cells.put("members", row.members());
+    cells.put("probes", row.trials());
     cells.put("hits", row.hits());
     cells.put("false_negatives", row.falseNegatives());
     cells.put("rate", number(row.rate()));
@@ -64,7 +87,43 @@ final class Csv {
     cells.put("claim", row.claim());
     cells.put("tolerance", number(results.tolerance()));
     cells.put("verdict", row.verdict());
+    addOtherParameters(cells, row.setting());
+    cells.put("lost_share", number(row.lostShare()));
+    cells.put("deviation", number(row.deviation()));
+    for (int percent : PERCENTILES) {
+      cells.put("q" + percent, number(row.percentile(percent)));
+    }
     return cells;
+  }
+
+  private static Map<String, Object> setting(Setting setting) {
+    Map<String, Object> cells = new LinkedHashMap<>();
+    cells.put("experiment", setting.experiment());
+    cells.put("subject", text(setting.subject()));
+    cells.put("keys", text(setting.keys()));
+    add(cells, setting, Parameter.N, Double.NaN);
+    add(cells, setting, Parameter.P, Double.NaN);
+    add(cells, setting, Parameter.M, Double.NaN);
+    add(cells, setting, Parameter.K, Double.NaN);
+    add(cells, setting, Parameter.LOAD, 1);
+    add(cells, setting, Parameter.TURNOVER, 0);
+    add(cells, setting, Parameter.ILLEGAL_REMOVES, 0);
+    return cells;
+  }
+
+  /** Adds the parameters that have no column yet. The column bits_per_key is a measured one. */
+  private static void addOtherParameters(Map<String, Object> cells, Setting setting) {
+    for (Parameter parameter : EnumSet.complementOf(EnumSet.of(Parameter.BITS_PER_KEY))) {
+      add(cells, setting, parameter, Double.NaN);
+    }
+  }
+
+  private static void add(
+      Map<String, Object> cells, Setting setting, Parameter parameter, double otherwise) {
+    double value = setting.get(parameter, otherwise);
+    boolean whole = parameter.isWhole() && !Double.isNaN(value);
+    cells.putIfAbsent(
+        parameter.toString().replace('-', '_'), whole ? parameter.format(value) : number(value));
   }
 
   private static String number(double value) {

@@ -8,17 +8,13 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Sorts rows into groups, and keeps their order. */
+/** Sorts rows or figures into groups, and keeps their order. */
 final class Groups {
   private Groups() {}
 
-  static <K> Map<K, List<Row>> of(List<Row> rows, Function<Row, K> key) {
-    return rows.stream()
+  static <T, K> Map<K, List<T>> of(List<T> items, Function<T, K> key) {
+    return items.stream()
         .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()));
-  }
-
-  static Map<String, List<Row>> bySubject(List<Row> rows) {
-    return of(rows, row -> row.setting().subject());
   }
 
   static List<Row> with(Verdict verdict, List<Row> rows) {

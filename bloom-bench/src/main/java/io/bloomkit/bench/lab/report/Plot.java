@@ -1,7 +1,6 @@
 package io.bloomkit.bench.lab.report;
 
-import io.bloomkit.bench.lab.Row;
-import io.bloomkit.bench.lab.Subject;
+import com.google.common.base.Ascii;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
@@ -10,33 +9,57 @@ import java.awt.Stroke;
 import java.awt.geom.Ellipse2D;
 import java.awt.geom.Line2D;
 import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.DoubleUnaryOperator;
-import java.util.function.ToDoubleFunction;
+import java.util.Map;
+import java.util.Set;
 import org.jfree.chart.JFreeChart;
-import org.jfree.chart.annotations.XYPointerAnnotation;
+import org.jfree.chart.LegendItem;
+import org.jfree.chart.LegendItemCollection;
 import org.jfree.chart.axis.LogAxis;
+import org.jfree.chart.axis.SymbolAxis;
 import org.jfree.chart.axis.ValueAxis;
+import org.jfree.chart.plot.PlotOrientation;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.renderer.xy.XYErrorRenderer;
 import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
 import org.jfree.chart.title.TextTitle;
 import org.jfree.chart.ui.RectangleInsets;
-import org.jfree.chart.ui.TextAnchor;
 import org.jfree.chart.util.ShapeUtils;
 import org.jfree.data.xy.YIntervalSeries;
 import org.jfree.data.xy.YIntervalSeriesCollection;
 
-/** One chart: measurements as marks, and theory as dashed lines. */
+/**
+ * One chart: measurements as marks, and theory as broken lines. All words go in the legend, where
+ * they cannot cover a point.
+ */
 final class Plot {
+  /** A value with a bar. On a logarithmic axis, a value of zero is drawn as an upper bound. */
+  record Mark(double value, double low, double high) {
+    static Mark at(double value) {
+      return new Mark(value, value, value);
+    }
+
+    boolean isUpperBound() {
+      return value == 0 && high > 0;
+    }
+  }
+
+  static final int MAX_SERIES = 8;
+
   private static final int WIDTH = 720;
   private static final int HEIGHT = 480;
-  private static final int CURVE_STEPS = 60;
+  private static final int MAX_NAME_LENGTH = 60;
   private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 14);
   private static final Color GRID = new Color(0xe4e4e4);
   private static final Stroke SOLID = new BasicStroke(1.4f);
+  private static final List<Stroke> BROKEN = List.of(broken(7, 4), broken(1.5f, 3));
   private static final Shape UPPER_BOUND = ShapeUtils.createDownTriangle(6);
+  private static final Shape RING = new Ellipse2D.Double(-9, -9, 18, 18);
+  private static final Shape DASH = new Line2D.Double(-13, 0, 13, 0);
+  private static final Shape UPRIGHT_DASH = new Line2D.Double(0, -13, 0, 13);
 
   /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
   private static final List<Integer> COLORS =
@@ -55,166 +78,150 @@ final class Plot {
   private final YIntervalSeriesCollection bars = new YIntervalSeriesCollection();
   private final XYErrorRenderer barRenderer = new XYErrorRenderer();
   private final XYPlot plot;
+  private final boolean ofNames;
   private final DoubleSummaryStatistics xs = new DoubleSummaryStatistics();
   private final DoubleSummaryStatistics ys = new DoubleSummaryStatistics();
-  private int subjects;
-  private int references;
+  private final LegendItemCollection seriesLegend = new LegendItemCollection();
+  private final LegendItemCollection theoryLegend = new LegendItemCollection();
+  private final List<String> models = new ArrayList<>();
+  private final List<String> references = new ArrayList<>();
+  private final Set<Object> drawn = new HashSet<>();
+
+  /** Where the latest series keeps its marks. */
+  private int marks;
 
   Plot(ValueAxis x, ValueAxis y) {
     plot = new XYPlot(data, x, y, renderer);
     plot.setDataset(1, bars);
     plot.setRenderer(1, barRenderer);
+    ofNames = x instanceof SymbolAxis;
+    // Names are listed down the side, where they have room however many there are.
+    plot.setOrientation(ofNames ? PlotOrientation.HORIZONTAL : PlotOrientation.VERTICAL);
     barRenderer.setDrawXError(false);
     barRenderer.setCapLength(8);
     barRenderer.setDefaultShapesVisible(false);
-    barRenderer.setDefaultSeriesVisibleInLegend(false);
     renderer.setDrawSeriesLineAsPath(true);
-    renderer.setLegendLine(new Line2D.Double(-12, 0, 12, 0));
   }
 
-  /** Leaves marks unjoined, for a plot whose theory lines run through them. */
-  Plot unjoined() {
-    renderer.setDefaultLinesVisible(false);
-    return this;
+  /** Starts a series. The marks and models that follow belong to it. */
+  void addSeries(String name, boolean joined) {
+    int index = bars.getSeriesCount();
+    bars.addSeries(new YIntervalSeries(index));
+    barRenderer.setSeriesPaint(index, color());
+    Shape shape = MARKS.get(index % MARKS.size());
+    marks = shapes(shape, color(), true);
+    renderer.setSeriesLinesVisible(marks, joined);
+    String label = Ascii.truncate(name, MAX_NAME_LENGTH, "...");
+    seriesLegend.add(new LegendItem(label, null, null, null, shape, color()));
   }
 
-  /** Adds a subject's rates with their intervals, as multiples of {@code unit}. */
-  Plot rates(String name, List<Row> rows, ToDoubleFunction<Row> x, ToDoubleFunction<Row> unit) {
-    YIntervalSeries measured = subject(name);
-    YIntervalSeries bounds = series("", color(), SOLID);
-    renderer.setSeriesShape(last(), UPPER_BOUND);
-    renderer.setSeriesShapesFilled(last(), false);
-    renderer.setSeriesLinesVisible(last(), false);
-    YIntervalSeries intervals = new YIntervalSeries(name);
-    barRenderer.setSeriesPaint(bars.getSeriesCount(), color());
-    bars.addSeries(intervals);
-    for (Row row : rows) {
-      double at = x.applyAsDouble(row);
-      double scale = unit.applyAsDouble(row);
-      double rate = row.rate() / scale;
-      double high = row.interval().high() / scale;
-      ys.accept(high);
-      if (row.hits() == 0) {
-        add(bounds, at, high);
-      } else {
-        // With a few hits the lower end is decades away: its bar leaves the plot at the bottom.
-        double low = Math.max(row.interval().low() / scale, rate * 1e-9);
-        ys.accept(Math.max(low, rate / 10));
-        add(measured, at, rate);
-        intervals.add(at, rate, low, high);
-      }
+  void addMark(double x, Mark mark) {
+    if (isLog() && mark.isUpperBound()) {
+      add(shapes(UPPER_BOUND, color(), false), x, mark.high());
+      return;
     }
-    return this;
-  }
-
-  Plot rates(String name, List<Row> rows, ToDoubleFunction<Row> x) {
-    return rates(name, rows, x, row -> 1);
-  }
-
-  /** Adds a subject's figures that have no interval. */
-  Plot values(String name, List<Row> rows, ToDoubleFunction<Row> x, ToDoubleFunction<Row> y) {
-    YIntervalSeries series = subject(name);
-    rows.forEach(row -> add(series, x.applyAsDouble(row), y.applyAsDouble(row)));
-    return this;
-  }
-
-  /** Adds the predicted rates of the last subject, in its colour. */
-  Plot predictions(List<Row> rows, ToDoubleFunction<Row> x) {
-    YIntervalSeries series = line("", color(), 5);
-    rows.forEach(row -> add(series, x.applyAsDouble(row), row.predicted()));
-    return this;
-  }
-
-  /** Adds a black line of theory, across all that was added before. */
-  Plot reference(String name, DoubleUnaryOperator theory) {
-    YIntervalSeries series = line(name, Color.BLACK, references++ == 0 ? 6 : 1.5f);
-    double spread = xs.getMin() == xs.getMax() ? 1.05 : 1;
-    double from = xs.getMin() / spread;
-    double to = Math.max(xs.getMax() * spread, Double.MIN_NORMAL);
-    for (int i = 0; i <= CURVE_STEPS; i++) {
-      double share = (double) i / CURVE_STEPS;
-      double x = from > 0 ? from * Math.pow(to / from, share) : from + (to - from) * share;
-      add(series, x, theory.applyAsDouble(x));
+    add(marks, x, mark.value());
+    if (mark.low() < mark.high()) {
+      // With a few hits the lower end is decades away: its bar leaves the plot at the bottom.
+      double low = Math.max(mark.low(), mark.value() * 1e-9);
+      ys.accept(Math.max(low, mark.value() / 10));
+      ys.accept(mark.high());
+      bars.getSeries(bars.getSeriesCount() - 1).add(x, mark.value(), low, mark.high());
     }
-    return this;
   }
 
-  /** Points at a place from above. */
-  void mark(String text, double x, double y) {
-    XYPointerAnnotation arrow = new XYPointerAnnotation(text, x, y, -Math.PI / 2);
-    arrow.setFont(TEXT);
-    arrow.setTextAnchor(TextAnchor.BOTTOM_CENTER);
-    plot.addAnnotation(arrow);
-    ys.accept(y * 1.2);
+  /** Draws a ring around a place. */
+  void addRing(String name, double x, double y) {
+    add(shapes(RING, Color.BLACK, false), x, y);
+    if (drawn.add(name)) {
+      theoryLegend.add(
+          new LegendItem(name, null, null, null, RING, Color.WHITE, SOLID, Color.BLACK));
+    }
+  }
+
+  /** Adds a line in the colour of the latest series, unless an earlier one has the same line. */
+  void addModel(String name, Map<Double, Double> points) {
+    if (drawn.add(List.of(name, points)) && !points.values().stream().allMatch(y -> y.isNaN())) {
+      line(stroke(name, models, color()), color(), points, !ofNames && points.size() > 1);
+    }
+  }
+
+  /** Adds a black line. Among names, it crosses the whole plot. */
+  void addReference(String name, Map<Double, Double> points) {
+    double y = points.values().iterator().next();
+    Map<Double, Double> line = ofNames ? Map.of(-0.5, y, points.size() - 0.5, y) : points;
+    line(stroke(name, references, Color.BLACK), Color.BLACK, line, line.size() > 1);
   }
 
   String svg(String id, String title, String subtitle) {
-    style(plot.getDomainAxis(), xs);
-    style(plot.getRangeAxis(), ys);
+    Axes.fit(plot.getDomainAxis(), xs, TEXT);
+    Axes.fit(plot.getRangeAxis(), ys, TEXT);
     plot.setDomainGridlinePaint(GRID);
     plot.setRangeGridlinePaint(GRID);
     plot.setDomainGridlineStroke(new BasicStroke());
     plot.setRangeGridlineStroke(new BasicStroke());
+    LegendItemCollection legend = new LegendItemCollection();
+    legend.addAll(seriesLegend);
+    legend.addAll(theoryLegend);
+    plot.setFixedLegendItems(legend);
     JFreeChart chart = new JFreeChart(title, TEXT.deriveFont(Font.BOLD, 17), plot, true);
     chart.addSubtitle(new TextTitle(subtitle, TEXT));
-    chart.setPadding(new RectangleInsets(8, 4, 8, 16));
+    chart.setPadding(new RectangleInsets(8, 4, 8, 24));
     chart.getLegend().setItemFont(TEXT);
     chart.getLegend().setItemLabelPadding(new RectangleInsets(2, 4, 2, 10));
     return Svg.of(chart, WIDTH, HEIGHT, id);
   }
 
-  private static void style(ValueAxis axis, DoubleSummaryStatistics values) {
-    axis.setLabelFont(TEXT);
-    axis.setTickLabelFont(TEXT);
-    if (axis instanceof LogAxis && values.getCount() > 0) {
-      double margin = Math.max(1.2, Math.pow(values.getMax() / values.getMin(), 0.04));
-      axis.setRange(values.getMin() / margin, values.getMax() * margin);
+  /** Returns the stroke of a named line, which enters the legend when it is first used. */
+  private Stroke stroke(String name, List<String> known, Color color) {
+    if (!known.contains(name)) {
+      Stroke next = BROKEN.get(known.size() % BROKEN.size());
+      theoryLegend.add(new LegendItem(name, null, null, null, DASH, next, color));
+      known.add(name);
     }
+    return BROKEN.get(known.indexOf(name) % BROKEN.size());
   }
 
-  private YIntervalSeries subject(String name) {
-    subjects++;
-    boolean ours = Subject.BLOOMKIT.stream().anyMatch(subject -> subject.name().equals(name));
-    YIntervalSeries series = series(ours ? "bloomkit " + name : name, color(), SOLID);
-    renderer.setSeriesShape(last(), MARKS.get((subjects - 1) % MARKS.size()));
+  /** Points that are not joined each get a short piece of the line. */
+  private void line(Stroke stroke, Color color, Map<Double, Double> points, boolean joined) {
+    int series = shapes(ofNames ? UPRIGHT_DASH : DASH, color, false);
+    renderer.setSeriesStroke(series, stroke);
+    renderer.setSeriesOutlineStroke(series, stroke);
+    renderer.setSeriesLinesVisible(series, joined);
+    renderer.setSeriesShapesVisible(series, !joined);
+    points.forEach((x, y) -> add(series, x, y));
+  }
+
+  /** Returns the index of a new, empty set of unjoined shapes. */
+  private int shapes(Shape shape, Color color, boolean filled) {
+    int series = data.getSeriesCount();
+    data.addSeries(new YIntervalSeries(series));
+    renderer.setSeriesShape(series, shape);
+    renderer.setSeriesShapesFilled(series, filled);
+    renderer.setSeriesLinesVisible(series, false);
+    renderer.setSeriesPaint(series, color);
+    renderer.setSeriesStroke(series, SOLID);
     return series;
   }
 
-  private YIntervalSeries line(String name, Color color, float dash) {
-    float[] pattern = {dash, 4};
-    YIntervalSeries series =
-        series(
-            name,
-            color,
-            new BasicStroke(1.4f, BasicStroke.CAP_BUTT, BasicStroke.JOIN_ROUND, 1, pattern, 0));
-    renderer.setSeriesShapesVisible(last(), false);
-    renderer.setSeriesLinesVisible(last(), true);
-    return series;
-  }
-
-  /** A series with no name stays out of the legend. */
-  private YIntervalSeries series(String name, Color color, Stroke stroke) {
-    YIntervalSeries series = new YIntervalSeries(name);
-    data.addSeries(series);
-    renderer.setSeriesPaint(last(), color);
-    renderer.setSeriesStroke(last(), stroke);
-    renderer.setSeriesVisibleInLegend(last(), !name.isEmpty());
-    return series;
-  }
-
-  private void add(YIntervalSeries series, double x, double y) {
+  private void add(int series, double x, double y) {
     xs.accept(x);
-    if (y > 0 || !(plot.getRangeAxis() instanceof LogAxis)) {
-      series.add(x, y, y, y);
+    if (isLog() ? y > 0 : y >= 0) {
+      data.getSeries(series).add(x, y, y, y);
       ys.accept(y);
     }
   }
 
-  private Color color() {
-    return new Color(COLORS.get((subjects - 1) % COLORS.size()));
+  private boolean isLog() {
+    return plot.getRangeAxis() instanceof LogAxis;
   }
 
-  private int last() {
-    return data.getSeriesCount() - 1;
+  private Color color() {
+    return new Color(COLORS.get((bars.getSeriesCount() - 1) % COLORS.size()));
+  }
+
+  private static Stroke broken(float on, float off) {
+    return new BasicStroke(
+        1.4f, BasicStroke.CAP_BUTT, BasicStroke.JOIN_ROUND, 1, new float[] {on, off}, 0);
   }
 }

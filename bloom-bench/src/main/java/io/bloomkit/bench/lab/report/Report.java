@@ -1,6 +1,7 @@
 package io.bloomkit.bench.lab.report;
 
 import static io.bloomkit.bench.lab.Numbers.brief;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.bloomkit.bench.lab.Experiment;
 import io.bloomkit.bench.lab.Numbers;
@@ -9,6 +10,7 @@ import io.bloomkit.bench.lab.Row;
 import java.awt.Font;
 import java.awt.font.FontRenderContext;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,10 +20,13 @@ import org.jsoup.nodes.DataNode;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 
-/** Presents a run's results. */
+/** Presents the lab's results. */
 public final class Report {
   /** The name of the table of all points. */
   public static final String CSV = "results.csv";
+
+  /** The name of the table of all single filters. */
+  public static final String FILTERS_CSV = "filters.csv";
 
   /** The name of the page, which needs no other file. */
   public static final String PAGE = "report.html";
@@ -46,18 +51,21 @@ public final class Report {
 
   private Report() {}
 
-  /** Returns a text table: every point of a small run, or the verdicts of a large one. */
+  /** Returns a text table: every point if there are few, and otherwise the verdicts. */
   public static String summary(Results results) {
     return summaryTable(results).text();
   }
 
   /**
-   * Writes {@value #CSV}, {@value #PAGE} and each plot's SVG file into a folder, which is created
-   * if need be. Files of the same names are replaced.
+   * Writes {@value #CSV}, {@value #FILTERS_CSV}, {@value #PAGE} and each plot's SVG file into a
+   * folder, which is created if need be. Files of the same names are replaced, and the plots of an
+   * earlier report are deleted.
    */
   public static void write(Results results, Path folder) throws IOException {
     Files.createDirectories(folder);
-    Csv.write(results, folder.resolve(CSV));
+    deleteOldPlots(folder);
+    Csv.writePoints(results, folder.resolve(CSV));
+    Csv.writeFilters(results, folder.resolve(FILTERS_CSV));
     requireFonts(folder);
     Document page = Jsoup.parse("<!doctype html><html lang=en><meta charset=utf-8>");
     page.outputSettings().prettyPrint(false);
@@ -71,7 +79,7 @@ public final class Report {
     Element contents = body.appendElement("nav");
     for (Experiment experiment : Experiment.values()) {
       if (!results.of(experiment).isEmpty()) {
-        String heading = Figures.heading(experiment);
+        String heading = experiment.heading();
         contents.appendElement("a").attr("href", "#" + experiment).text(heading);
         body.appendElement("h2").id(experiment.toString()).text(heading);
         addSection(body, experiment, results.of(experiment), folder);
@@ -86,23 +94,37 @@ public final class Report {
   private static void addSection(Element body, Experiment experiment, List<Row> rows, Path folder)
       throws IOException {
     int number = 0;
-    for (Map.Entry<String, List<Row>> panel : Groups.of(rows, Figures::panel).entrySet()) {
-      for (Figure figure : Figures.of(panel.getValue())) {
-        String id = experiment + "-" + ++number;
-        String svg = figure.plot().svg(id, figure.title(), panel.getKey());
-        Files.writeString(folder.resolve(id + ".svg"), svg);
-        Element element = body.appendElement("figure").append(svg);
-        element.appendChild(figure.caption());
+    for (Map.Entry<Sweep, List<Figure>> figures :
+        Groups.of(Figures.of(experiment, rows), Figure::sweep).entrySet()) {
+      for (Map.Entry<String, List<Row>> panel : figures.getKey().panels().entrySet()) {
+        for (Figure figure : figures.getValue()) {
+          String id = experiment + "-" + ++number;
+          String svg = figure.plot(panel.getValue()).svg(id, figure.title(), panel.getKey());
+          Files.writeString(folder.resolve(id + ".svg"), svg);
+          body.appendElement("figure").append(svg).appendChild(figure.caption(panel.getValue()));
+        }
       }
     }
     Element details = body.appendElement("details");
     details.appendElement("summary").text("Every point as a table");
-    details.appendChild(Table.points(rows).html());
+    details.appendChild(TextTable.points(rows).html());
   }
 
-  private static Table summaryTable(Results results) {
+  /** A plot of ours carries its own file's name, so one that was renamed or is not ours stays. */
+  private static void deleteOldPlots(Path folder) throws IOException {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*-[0-9]*.svg")) {
+      for (Path file : files) {
+        String id = String.valueOf(file.getFileName()).replace(".svg", "");
+        if (Files.isRegularFile(file) && Svg.hasId(Files.readString(file, ISO_8859_1), id)) {
+          Files.delete(file);
+        }
+      }
+    }
+  }
+
+  private static TextTable summaryTable(Results results) {
     List<Row> rows = results.rows();
-    return rows.size() <= MAX_POINTS_IN_SUMMARY ? Table.points(rows) : Table.overview(rows);
+    return rows.size() <= MAX_POINTS_IN_SUMMARY ? TextTable.points(rows) : TextTable.overview(rows);
   }
 
   private static String method(Results results) {

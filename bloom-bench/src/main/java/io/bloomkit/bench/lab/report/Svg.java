@@ -25,6 +25,11 @@ public final class Svg {
     return of(chart, width, height, "");
   }
 
+  /** Returns whether this is the text of a chart that was drawn with this id. */
+  static boolean hasId(String svg, String id) {
+    return svg.contains("id=\"" + id + "clipPath");
+  }
+
   static String of(JFreeChart chart, int width, int height, String id) {
     SVGGeneratorContext context =
         SVGGeneratorContext.createDefault(new W3CDom().fromJsoup(new Document("")));

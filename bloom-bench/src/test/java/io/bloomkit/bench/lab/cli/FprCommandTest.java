@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,13 +28,24 @@ class FprCommandTest {
   private record Output(int status, String out, String err) {}
 
   @Test
-  void run_printsProgressAndATable_andWritesBothFiles() {
+  void run_printsProgressAndATable_andWritesTheFiles() {
     Output output = fpr(SMALL + " --n 1000");
     assertEquals(0, output.status(), output.err());
     assertTrue(output.err().contains("#".repeat(50)), output.err());
     assertTrue(output.out().contains("n=1000 p=0.05"), output.out());
+    assertTrue(output.out().contains("at most requested"), output.out());
     assertTrue(Files.exists(out().resolve("report.html")));
     assertTrue(Files.exists(out().resolve("results.csv")));
+    assertTrue(Files.exists(out().resolve("filters.csv")));
+  }
+
+  @Test
+  void numericOption_takesListsAndRanges_andMayBeRepeated() {
+    Output output =
+        fpr("--experiment counting --n 100 --p 0.2 --turnover 1 --repeats 1..2,4 --repeats 9");
+    assertEquals(
+        List.of("repeats=1", "repeats=2", "repeats=4", "repeats=9"),
+        Stream.of(output.out().split(" ")).filter(word -> word.startsWith("repeats=")).toList());
   }
 
   @Test
@@ -60,6 +72,13 @@ class FprCommandTest {
         "--k 1..8:0 | --k",
         "--k 256 | --k",
         "--load -1 | --load",
+        "--growth 1 | --growth",
+        "--tightening 1 | --tightening",
+        "--repeats 0 | --repeats",
+        "--turnover 0.5 | --turnover",
+        "--scheme triple | --scheme",
+        "--experiment load --scheme double | --scheme has no effect",
+        "--experiment classic --m 10 --k 3 --n 1 --precision 0.01% | the limit is 5,000,000",
         "--threads 0 | --threads",
         "--precision 5 | --precision",
         "--confidence 95 | --confidence",

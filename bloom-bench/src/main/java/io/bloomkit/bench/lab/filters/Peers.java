@@ -1,9 +1,10 @@
-package io.bloomkit.bench.lab;
+package io.bloomkit.bench.lab.filters;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.PrimitiveSink;
+import io.bloomkit.bench.lab.LabFilter;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
@@ -17,13 +18,13 @@ import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** Other libraries' filters, each sized by its own method for a number of keys and a rate. */
-final class Peers {
+public final class Peers {
   private static final int GUAVA_HEADER_BYTES = 6;
   private static final int PARQUET_BLOCK_BYTES = 32;
 
   private Peers() {}
 
-  static LabFilter guava(long keys, double fpp) {
+  public static LabFilter guava(long keys, double fpp) {
     BloomFilter<Object> filter = BloomFilter.create(Peers::funnel, keys, fpp);
     return new Adapter(
         filter::put,
@@ -47,7 +48,7 @@ final class Peers {
     return filter.serializedSize() - GUAVA_HEADER_BYTES;
   }
 
-  static LabFilter dataSketches(long keys, double fpp, long seed) {
+  public static LabFilter dataSketches(long keys, double fpp, long seed) {
     var filter = BloomFilterBuilder.createByAccuracy(keys, fpp, seed);
     return new Adapter(
         filter::update,
@@ -58,7 +59,7 @@ final class Peers {
         held -> StrictMath.pow(filter.getFillPercentage(), filter.getNumHashes()));
   }
 
-  static LabFilter spark(long keys, double fpp) {
+  public static LabFilter spark(long keys, double fpp) {
     var filter = org.apache.spark.util.sketch.BloomFilter.create(keys, fpp);
     return new Adapter(
         filter::putString,
@@ -69,7 +70,7 @@ final class Peers {
         held -> filter.expectedFpp());
   }
 
-  static LabFilter parquet(long keys, double fpp) {
+  public static LabFilter parquet(long keys, double fpp) {
     var filter =
         new BlockSplitBloomFilter(
             BlockSplitBloomFilter.optimalNumOfBits(keys, fpp) / Byte.SIZE,

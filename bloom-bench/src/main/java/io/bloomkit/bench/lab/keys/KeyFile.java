@@ -1,4 +1,4 @@
-package io.bloomkit.bench.lab;
+package io.bloomkit.bench.lab.keys;
 
 import com.google.common.base.CharMatcher;
 import java.io.BufferedReader;
@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Set;
 
 /** The distinct keys of a text file, and how many lines repeated one. */
-record KeyFile(List<String> keys, long duplicates) {
+public record KeyFile(List<String> keys, long duplicates) {
   private static final long MAX_BYTES = 1L << 30;
   private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF'));
 
-  static KeyFile read(Path file, Charset charset) throws IOException {
+  public static KeyFile read(Path file, Charset charset) throws IOException {
     if (!Files.isReadable(file) || Files.isDirectory(file)) {
       throw new IOException("the key file " + file + " is not a file that can be read");
     }

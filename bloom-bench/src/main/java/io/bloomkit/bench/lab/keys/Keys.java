@@ -1,18 +1,19 @@
-package io.bloomkit.bench.lab;
+package io.bloomkit.bench.lab.keys;
 
+import io.bloomkit.bench.lab.LabFilter;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
 
 /**
- * One filter's keys, by index. Different indexes give different keys, so probes that come after the
- * members are distinct and are never members.
+ * One filter's keys, by index. Different indexes give different keys, so the keys that come after
+ * the members are distinct and are never members.
  */
-sealed interface Keys {
+public sealed interface Keys {
   void forEach(long first, long count, LongConsumer numbers, Consumer<String> texts);
 
-  /** Returns how many keys of a run test positive. */
+  /** Returns how many keys of a range test positive. */
   long hits(LabFilter filter, long first, long count);
 
   default void put(LabFilter filter, long first, long count) {

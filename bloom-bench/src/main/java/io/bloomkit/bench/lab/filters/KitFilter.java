@@ -1,4 +1,4 @@
-package io.bloomkit.bench.lab;
+package io.bloomkit.bench.lab.filters;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,16 +7,19 @@ import io.bloomkit.Funnels;
 import io.bloomkit.HashedFilter;
 import io.bloomkit.Shape;
 import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.bench.lab.LabFilter;
+import io.bloomkit.bench.lab.keys.Keys;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.scalable.ScalableBloomFilter;
 import io.bloomkit.scalable.Scaling;
+import java.util.OptionalInt;
 import java.util.function.LongToDoubleFunction;
 
 /** One of bloomkit's filters under test. Text keys enter by their hash, as a funnel's do. */
-final class KitFilter implements LabFilter {
+public final class KitFilter implements LabFilter {
   static final Funnel<CharSequence> TEXT = Funnels.stringFunnel(UTF_8);
 
   private final HashedFilter<Long> filter;
@@ -28,39 +31,33 @@ final class KitFilter implements LabFilter {
     this.model = model;
   }
 
-  static KitFilter standard(Shape shape, long seed) {
+  public static KitFilter standard(Shape shape, long seed) {
     return new KitFilter(
         StandardBloomFilter.create(Funnels.longFunnel(), shape, seed), shape::predictedFpp);
   }
 
-  static KitFilter counting(long keys, double fpp, long seed) {
+  public static KitFilter classic(Shape shape, long seed) {
+    return new KitFilter(
+        StandardBloomFilter.create(Funnels.longFunnel(), shape, seed),
+        held -> ExactRates.of(shape.bits(), held, shape.bitsSetPerKey()));
+  }
+
+  public static KitFilter counting(long keys, double fpp, long seed) {
     Layout layout = Sizing.paired(Cells.COUNTERS, keys, fpp);
     return new KitFilter(
         CountingBloomFilter.create(Funnels.longFunnel(), keys, fpp, seed),
         held -> layout.rate((double) held));
   }
 
-  static KitFilter scalable(long initialCapacity, double fpp, long seed) {
+  public static KitFilter scalable(long initialCapacity, double fpp, Scaling scaling, long seed) {
     ScalableBloomFilter<Long> filter =
         ScalableBloomFilter.create(
-            Funnels.longFunnel(), initialCapacity, fpp, Scaling.defaults().withSeed(seed));
+            Funnels.longFunnel(), initialCapacity, fpp, scaling.withSeed(seed));
     return new KitFilter(filter, held -> filter.expectedFpp());
   }
 
-  static long stages(LabFilter any) {
-    return any instanceof KitFilter kit && kit.filter instanceof ScalableBloomFilter<?> scalable
-        ? scalable.stageCount()
-        : 1;
-  }
-
-  static long saturatedCounters(LabFilter any) {
-    return any instanceof KitFilter kit && kit.filter instanceof CountingBloomFilter<?> counting
-        ? counting.saturatedCounters()
-        : 0;
-  }
-
-  /** Removes a run of keys from a counting filter. */
-  void remove(Keys keys, long first, long count) {
+  /** Removes a range of keys from a counting filter. */
+  public void remove(Keys keys, long first, long count) {
     CountingBloomFilter<Long> counting = (CountingBloomFilter<Long>) filter;
     keys.forEach(first, count, counting::removeLong, key -> counting.removeHash(TEXT.hash(key)));
   }
@@ -101,5 +98,17 @@ final class KitFilter implements LabFilter {
   @Override
   public double predictedFpp(long keys) {
     return model.applyAsDouble(keys);
+  }
+
+  @Override
+  public OptionalInt stages() {
+    return filter instanceof ScalableBloomFilter<?> scalable
+        ? OptionalInt.of(scalable.stageCount())
+        : OptionalInt.empty();
+  }
+
+  @Override
+  public long saturatedCounters() {
+    return filter instanceof CountingBloomFilter<?> counting ? counting.saturatedCounters() : 0;
   }
 }

@@ -1,13 +1,17 @@
-package io.bloomkit.bench.lab;
+package io.bloomkit.bench.lab.measure;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.Shape;
+import io.bloomkit.bench.lab.KeySource;
+import io.bloomkit.bench.lab.LabFilter;
+import io.bloomkit.bench.lab.filters.KitFilter;
+import io.bloomkit.bench.lab.keys.Keys;
 import io.bloomkit.stats.Interval;
 import io.bloomkit.stats.RateSample;
+import io.bloomkit.stats.Theory;
 import io.bloomkit.testing.Significance;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
 import org.apache.commons.math3.distribution.BinomialDistribution;
 import org.apache.commons.math3.random.RandomGenerator;
 import org.apache.commons.math3.random.Well19937c;
@@ -20,7 +24,7 @@ class CoverageTest {
   private static final double ALPHA = 0.05;
   private static final int REPEATS = 3000;
   private static final int FILTERS = (int) Planner.MIN_FILTERS;
-  private static final int PROBES = 500;
+  private static final int TRIALS = 500;
 
   private final RandomGenerator random = new Well19937c(0);
 
@@ -35,9 +39,9 @@ class CoverageTest {
             mean,
             () -> {
               double rate = mean * Math.exp(sigma * random.nextGaussian() - sigma * sigma / 2);
-              return new BinomialDistribution(random, PROBES, Math.min(1, rate)).sample();
+              return new BinomialDistribution(random, TRIALS, Math.min(1, rate)).sample();
             });
-    Significance.assertAtMost(ALPHA, misses.ours());
+    Significance.assertExplainedByChance(ALPHA, misses.ours().hits(), REPEATS);
   }
 
   @Test
@@ -45,14 +49,14 @@ class CoverageTest {
     Shape shape = Shape.classic(10, 64, 4);
     Misses misses =
         simulate(
-            exactClassicRate(10, 64, 4),
+            Theory.exactRate(64, 10, 4),
             () -> {
               Keys keys = KeySource.RANDOM.draw(random.nextLong());
               LabFilter filter = KitFilter.standard(shape, random.nextLong());
               keys.put(filter, 0, 10);
-              return keys.hits(filter, 10, PROBES);
+              return keys.hits(filter, 10, TRIALS);
             });
-    Significance.assertAtMost(ALPHA, misses.ours());
+    Significance.assertExplainedByChance(ALPHA, misses.ours().hits(), REPEATS);
     assertTrue(misses.pooled().interval(Significance.alpha()).low() > ALPHA);
   }
 
@@ -60,7 +64,7 @@ class CoverageTest {
     long ours = 0;
     long pooled = 0;
     for (int repeat = 0; repeat < REPEATS; repeat++) {
-      RateSample sample = new RateSample(PROBES);
+      RateSample sample = new RateSample(TRIALS);
       for (int filter = 0; filter < FILTERS; filter++) {
         sample.addFilter(hitsOfOneFilter.getAsLong());
       }
@@ -79,20 +83,5 @@ class CoverageTest {
     RateSample sample = new RateSample(REPEATS);
     sample.addFilter(misses);
     return sample;
-  }
-
-  /** From the distribution of the number of set bits, built one position at a time. */
-  private static double exactClassicRate(int n, int m, int k) {
-    double[] chance = new double[m + 1];
-    chance[0] = 1;
-    for (int position = 0; position < n * k; position++) {
-      for (int set = m; set > 0; set--) {
-        chance[set] = (chance[set] * set + chance[set - 1] * (m - set + 1)) / m;
-      }
-      chance[0] = 0;
-    }
-    return IntStream.rangeClosed(0, m)
-        .mapToDouble(set -> chance[set] * Math.pow((double) set / m, k))
-        .sum();
   }
 }

@@ -1,0 +1,65 @@
+package io.bloomkit.bench.lab.experiments;
+
+import io.bloomkit.bench.lab.Experiment;
+import io.bloomkit.bench.lab.HashFunction;
+import io.bloomkit.bench.lab.KeySource;
+import io.bloomkit.bench.lab.Parameter;
+import io.bloomkit.bench.lab.Scheme;
+import io.bloomkit.bench.lab.Subject;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the user asked to measure. An empty list stands for each experiment's default. */
+public record Choices(
+    List<Experiment> experiments,
+    List<Subject> filters,
+    List<HashFunction> hashes,
+    List<Scheme> schemes,
+    List<KeySource> keys,
+    Map<Parameter, List<Double>> parameters) {
+
+  /** Refuses an option that no chosen experiment reads, and names that would be confused. */
+  public Choices {
+    experiments = or(experiments, List.of(Experiment.values()));
+    refuseUnread(experiments, "filters", filters);
+    refuseUnread(experiments, "hashes", hashes);
+    refuseUnread(experiments, "scheme", schemes);
+    for (Map.Entry<Parameter, List<Double>> entry : parameters.entrySet()) {
+      refuseUnread(experiments, entry.getKey().toString(), entry.getValue());
+    }
+    refuseRepeats("filters", filters.stream().map(Subject::name).toList());
+    refuseRepeats("hashes", hashes.stream().map(HashFunction::name).toList());
+    refuseRepeats("keys", keys.stream().map(KeySource::name).toList());
+  }
+
+  List<Double> values(Parameter parameter) {
+    return parameters.getOrDefault(parameter, List.of());
+  }
+
+  boolean has(Parameter parameter) {
+    return !values(parameter).isEmpty();
+  }
+
+  static <T> List<T> or(List<T> chosen, List<T> usual) {
+    return chosen.isEmpty() ? usual : chosen;
+  }
+
+  private static void refuseUnread(List<Experiment> experiments, String option, List<?> values) {
+    if (!values.isEmpty() && experiments.stream().noneMatch(each -> each.reads(option))) {
+      throw new IllegalArgumentException(
+          "--%s has no effect on %s. Drop it, or change --experiment."
+              .formatted(option, experiments));
+    }
+  }
+
+  private static void refuseRepeats(String option, List<String> names) {
+    Set<String> seen = new HashSet<>();
+    for (String name : names) {
+      if (!seen.add(name)) {
+        throw new IllegalArgumentException("--" + option + " has the name " + name + " twice");
+      }
+    }
+  }
+}

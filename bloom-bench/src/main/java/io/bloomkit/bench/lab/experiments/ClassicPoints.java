@@ -1,0 +1,80 @@
+package io.bloomkit.bench.lab.experiments;
+
+import static io.bloomkit.bench.lab.Parameter.BITS_PER_KEY;
+import static io.bloomkit.bench.lab.Parameter.K;
+import static io.bloomkit.bench.lab.Parameter.M;
+
+import io.bloomkit.Shape;
+import io.bloomkit.bench.lab.Claim;
+import io.bloomkit.bench.lab.KeySource;
+import io.bloomkit.bench.lab.Numbers;
+import io.bloomkit.bench.lab.Parameter;
+import io.bloomkit.bench.lab.Scheme;
+import io.bloomkit.bench.lab.Setting;
+import io.bloomkit.bench.lab.Subject;
+import io.bloomkit.bench.lab.filters.DoubleHashing;
+import io.bloomkit.bench.lab.filters.KitFilter;
+import io.bloomkit.bench.lab.measure.Point;
+import io.bloomkit.stats.Theory;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The classic experiment: filters of a given m and k, judged by their exact rate. */
+final class ClassicPoints {
+  private ClassicPoints() {}
+
+  static Stream<Point> of(Grid start) {
+    Choices choices = start.choices();
+    Grid capacities = start.overCapacities(1, 10_000);
+    Grid sizes =
+        choices.has(M)
+            ? capacities.overExactly(M, setting -> sizesInBits(choices, setting.n()))
+            : capacities.over(BITS_PER_KEY, 4, 8, 10, 12, 16);
+    Grid grid = sizes.over(K, ClassicPoints::aroundTheBestK);
+    return Choices.or(choices.schemes(), List.of(Scheme.INDEPENDENT)).stream()
+        .flatMap(scheme -> grid.points(setting -> point(scheme, setting, grid.source())));
+  }
+
+  /** Sizes that were given in both ways share one axis. */
+  private static List<Double> sizesInBits(Choices choices, long n) {
+    Stream<Double> converted = choices.values(BITS_PER_KEY).stream().map(each -> bits(each, n));
+    return Stream.concat(choices.values(M).stream(), converted).distinct().sorted().toList();
+  }
+
+  private static List<Double> aroundTheBestK(Setting setting) {
+    int best = Theory.textbookK((double) m(setting) / (double) setting.n());
+    int most = (int) Math.min(255, 2 + Math.round(1.3 * best));
+    return IntStream.rangeClosed(1, most).asDoubleStream().boxed().toList();
+  }
+
+  private static Point point(Scheme scheme, Setting setting, KeySource source) {
+    long m = m(setting);
+    long n = setting.n();
+    int k = (int) setting.get(K);
+    if (Theory.exactRate(m, n, k) < Parameter.MIN_RATE) {
+      throw new IllegalArgumentException(
+          "%s has a rate below %s, too low to measure. Lower --m, --bits-per-key or --k."
+              .formatted(setting.describe(), Numbers.brief(Parameter.MIN_RATE)));
+    }
+    Shape shape = Shape.classic(n, m, k);
+    Subject.Factory factory =
+        scheme == Scheme.INDEPENDENT
+            ? (keys, p, seed) -> KitFilter.classic(shape, seed)
+            : (keys, p, seed) -> new DoubleHashing(m, k, scheme == Scheme.ENHANCED, seed);
+    return Point.filled(
+        new Subject(scheme.subject(), factory, Claim.AS_PREDICTED),
+        setting
+            .implying(M, (double) m)
+            .implying(Parameter.P, Theory.textbookRate((double) m / (double) n, k)),
+        source);
+  }
+
+  private static long m(Setting setting) {
+    return (long) setting.get(M, bits(setting.get(BITS_PER_KEY), setting.n()));
+  }
+
+  private static double bits(double bitsPerKey, long n) {
+    return (double) Math.max(1, Math.round(bitsPerKey * (double) n));
+  }
+}
