@@ -1,5 +1,7 @@
 package io.bloomkit.bench.speed;
 
+import io.bloomkit.bench.speed.subjects.KeyType;
+import io.bloomkit.bench.speed.subjects.Library;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +23,7 @@ record Cell(
   List<Cell> baselines() {
     if (threads > 1) {
       return List.of(as(library, batch, mixed));
-    } else if (!operation.isPerKey()) {
+    } else if (!operation.isPerKey() || operation == Operation.PUT_AND_COUNT) {
       return List.of(as(Library.GUAVA, 1, false));
     }
     // No peer has batch calls, so one run of its loop serves both.
@@ -73,7 +75,7 @@ record Cell(
         + count(keys)
         + " at "
         + String.format(Locale.ROOT, "%.0e", fpp).replace("e-0", "e-")
-        + (batch > 1 && batch < KeyBenchmark.sliceLength(keys)
+        + (batch > 1 && batch < KeyBenchmark.sliceLength(keys, threads)
             ? ", " + count(batch) + " a call"
             : "")
         + (hitPercent > 0 ? ", " + hitPercent + "% hits" : "")

@@ -3,6 +3,7 @@ package io.bloomkit.bench.speed;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.Funnels;
 import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.bench.speed.subjects.Library;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;

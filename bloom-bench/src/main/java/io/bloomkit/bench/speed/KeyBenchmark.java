@@ -1,6 +1,10 @@
 package io.bloomkit.bench.speed;
 
 import io.bloomkit.Funnels;
+import io.bloomkit.bench.speed.subjects.KeyType;
+import io.bloomkit.bench.speed.subjects.Keys;
+import io.bloomkit.bench.speed.subjects.Library;
+import io.bloomkit.bench.speed.subjects.Subject;
 import java.util.List;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -39,6 +43,9 @@ public class KeyBenchmark {
   @Param("1")
   public int growth;
 
+  @Param("1")
+  public int threads = 1;
+
   @Param("false")
   public boolean mixed;
 
@@ -47,8 +54,9 @@ public class KeyBenchmark {
   private int cursor;
   private int sinceFresh;
 
-  static int sliceLength(int keys) {
-    return Math.min(keys, MAX_SLICE);
+  /** Several threads take short slices, so that they meet in one filter even if it is small. */
+  static int sliceLength(int keys, int threads) {
+    return Math.min(threads == 1 ? keys : Math.max(1, keys / 10), MAX_SLICE);
   }
 
   /** One thread's next slice, and its tallies. */
@@ -80,7 +88,7 @@ public class KeyBenchmark {
     stream =
         switch (operation) {
           case LOOKUP -> Keys.queries(type, keys, hitPercent, length);
-          case PUT -> Keys.numbered(type, 0, Math.max(keys, length));
+          case PUT, PUT_AND_COUNT -> Keys.numbered(type, 0, Math.max(keys, length));
           default -> Keys.numbered(type, 0, keys);
         };
     System.gc();
@@ -88,11 +96,13 @@ public class KeyBenchmark {
 
   private Subject fresh() {
     Subject empty = library.create(type, keys, fpp, growth);
-    return operation == Operation.PUT ? empty : empty.filled(type, keys);
+    return operation == Operation.PUT || operation == Operation.PUT_AND_COUNT
+        ? empty
+        : empty.filled(type, keys);
   }
 
   private synchronized void claim(Slice slice) {
-    int length = sliceLength(keys);
+    int length = sliceLength(keys, threads);
     if (operation != Operation.LOOKUP && sinceFresh + length > keys) {
       subject = fresh();
       sinceFresh = 0;
@@ -121,6 +131,7 @@ public class KeyBenchmark {
                 Library.STANDARD,
                 Library.COUNTING,
                 Library.SCALABLE,
+                Library.EXPIRING,
                 Library.MAPPED,
                 Library.CLASSIC)) {
           Subject subject =
@@ -137,7 +148,7 @@ public class KeyBenchmark {
 
   @Benchmark
   public void run(Slice slice) {
-    int length = sliceLength(keys);
+    int length = sliceLength(keys, threads);
     int step = batch > 1 ? batch : LOOP_LENGTH;
     for (int done = 0; done < length; done += step) {
       call(slice, slice.from + done, Math.min(step, length - done));
@@ -155,6 +166,8 @@ public class KeyBenchmark {
           batch > 1
               ? target.hasBatch(stream, from, count, slice.results)
               : target.hasLoop(stream, from, count);
+    } else if (operation == Operation.PUT_AND_COUNT) {
+      slice.hits += target.putAndCountLoop(stream, from, count);
     } else if (operation == Operation.PUT && batch > 1) {
       target.putBatch(stream, from, count);
     } else if (operation == Operation.PUT) {

@@ -1,5 +1,7 @@
 package io.bloomkit.bench.speed;
 
+import io.bloomkit.bench.speed.subjects.KeyType;
+import io.bloomkit.bench.speed.subjects.Library;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,28 +13,29 @@ final class Matrix {
       names = "--variant",
       split = ",",
       paramLabel = "NAME",
-      description = "standard (default), classic, counting, scalable, mapped or guava_file.")
+      description =
+          "standard (default), classic, counting, scalable, expiring, mapped or guava_file.")
   List<Library> variants = List.of(Library.STANDARD);
 
   @Option(
       names = "--op",
       split = ",",
       paramLabel = "OP",
-      description = "put and lookup (default), remove, merge, save, load or create.")
+      description = "put and lookup (default), remove, put_and_count, merge, save, load or create.")
   List<Operation> operations = List.of(Operation.LOOKUP, Operation.PUT);
 
   @Option(
       names = "--batch",
       split = ",",
       paramLabel = "N",
-      description = "Keys in each call (default: 1,100000).")
-  List<Integer> batches = List.of(1, KeyBenchmark.MAX_SLICE);
+      description = "Keys in each call (default: 1,1000).")
+  List<Integer> batches = List.of(1, 1000);
 
   @Option(
       names = "--key",
       split = ",",
       paramLabel = "TYPE",
-      description = "long (default), name, url, bytes or record.")
+      description = "long (default), name, word, email, url, bytes or record.")
   List<KeyType> types = List.of(KeyType.LONG);
 
   @Option(
@@ -97,7 +100,8 @@ final class Matrix {
         continue;
       }
       for (int hits : operation == Operation.LOOKUP ? hitPercents : List.of(0)) {
-        for (int batch : operation.isPerKey() ? batches : List.of(1)) {
+        for (int batch :
+            operation.isPerKey() && operation != Operation.PUT_AND_COUNT ? batches : List.of(1)) {
           cells.accept(
               new Cell(variant, operation, batch, type, keys, fpp, hits, growth, threads, mixed));
         }

@@ -88,10 +88,11 @@ final class Measurements {
     }
     return options
         .include(KeyBenchmark.class.getName())
-        .operationsPerInvocation(KeyBenchmark.sliceLength(cell.keys()))
+        .operationsPerInvocation(KeyBenchmark.sliceLength(cell.keys(), cell.threads()))
         .param("type", cell.type().name())
         .param("batch", Integer.toString(cell.batch()))
         .param("hitPercent", Integer.toString(cell.hitPercent()))
+        .param("threads", Integer.toString(cell.threads()))
         .param("growth", Integer.toString(cell.growth()))
         .param("mixed", Boolean.toString(cell.mixed()));
   }

@@ -3,6 +3,8 @@ package io.bloomkit.bench.speed;
 /** What is timed: a call for each key, or a call for a whole filter. */
 public enum Operation {
   PUT,
+  /** A put, and then the estimate of the count. */
+  PUT_AND_COUNT,
   LOOKUP,
   REMOVE,
   MERGE,
@@ -11,6 +13,6 @@ public enum Operation {
   CREATE;
 
   boolean isPerKey() {
-    return this == PUT || this == LOOKUP || this == REMOVE;
+    return this == PUT || this == PUT_AND_COUNT || this == LOOKUP || this == REMOVE;
   }
 }

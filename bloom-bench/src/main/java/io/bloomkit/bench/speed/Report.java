@@ -2,6 +2,7 @@ package io.bloomkit.bench.speed;
 
 import io.bloomkit.bench.speed.Measurements.Accuracy;
 import io.bloomkit.bench.speed.Measurements.Timing;
+import io.bloomkit.bench.speed.subjects.Library;
 import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.List;

@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
       "Times the filters beside their peers with JMH. Run nothing else meanwhile.",
       "With no options it runs a quick cross-section, in two or three minutes."
     },
-    footer = {"", "Example: bench speed --key name,url --size 1e7 --op lookup --hits 0,100"})
+    footer = {"", "Example: bench speed --key word,url --size 1e7 --op lookup --hits 0,100"})
 @SuppressWarnings("NullAway.Init") // picocli fills in the fields.
 public final class SpeedCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
@@ -37,7 +37,10 @@ public final class SpeedCommand implements Callable<Integer> {
       description = "Go through all cells this often, and keep the best times (default: 1).")
   private int rounds = 1;
 
-  @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios as SVG.")
+  @Option(
+      names = "--chart",
+      paramLabel = "FILE",
+      description = "Also draw the ratios as SVG; with --full, those of the quick cells.")
   private @Nullable Path chart;
 
   @ArgGroup(exclusive = false, heading = "To pick cells:%n")
@@ -63,7 +66,8 @@ public final class SpeedCommand implements Callable<Integer> {
     report.printSummary(out);
     out.flush();
     if (chart != null) {
-      Files.writeString(chart, RatioChart.svg(report));
+      Files.writeString(
+          chart, RatioChart.svg(full ? new Report(Suite.QUICK.cells(), measurements) : report));
     }
     return 0;
   }

@@ -9,31 +9,32 @@ enum Suite {
   QUICK(
       """
       --size 1e5,1e7
-      --key name
-      --fpp 1e-4 --batch 1
-      --variant counting --op lookup,put,remove
-      --variant scalable --size 1e6 --growth 1000
-      --variant mapped --op lookup
-      --mixed
-      --op merge,save,load --size 8e7
-      --op create --size 100
+      --key word
+      --fpp 1e-6 --op put --batch 1
+      --op put_and_count
+      --variant counting --op lookup,put,remove --batch 1
+      --variant scalable --size 1e6 --growth 1000 --batch 1
+      --variant expiring --batch 1
+      --op merge --size 8e7
       """),
+  /** Includes the quick one. */
   FULL(
-      """
-      --size 1e3,1e5,1e7,1e8
-      --op lookup --size 1e5,1e7 --hits 50,100
-      --size 1e5,1e7 --batch 1000
-      --key name,url --size 1e5,1e7
-      --key bytes,record
-      --fpp 1e-4,1e-6 --size 1e5,1e7
-      --fpp 1e-6 --op lookup --hits 100
-      --mixed --key long,name
-      --size 1e8 --threads 2
+      QUICK.lines
+          + """
+      --size 1e3,1e8
+      --op lookup --hits 50,100
+      --key name,email,url,bytes,record
+      --key word --size 1e7
+      --fpp 1e-4,1e-6
+      --mixed --key long,word
+      --op put --size 1e5,1e8 --threads 2
+      --op put_and_count --size 1e7
       --variant counting --op lookup,put,remove --size 1e5,1e7
-      --variant scalable --size 1e6 --growth 10,1000
-      --variant mapped --op lookup --size 1e5,1e7
-      --variant guava_file --op lookup --batch 1 --size 1e5
-      --op merge,save,load --size 8e7
+      --variant scalable --size 1e6 --growth 1000
+      --variant expiring
+      --variant mapped --op lookup
+      --variant guava_file --op lookup --batch 1
+      --op save,load --size 8e7
       --op create --size 100
       """);
 
@@ -44,7 +45,7 @@ enum Suite {
   }
 
   List<Cell> cells() {
-    return lines.lines().flatMap(Suite::pick).toList();
+    return lines.lines().flatMap(Suite::pick).distinct().toList();
   }
 
   private static Stream<Cell> pick(String options) {

@@ -5,6 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.bench.Bench;
+import io.bloomkit.bench.speed.subjects.KeyType;
+import io.bloomkit.bench.speed.subjects.Keys;
+import io.bloomkit.bench.speed.subjects.Library;
+import io.bloomkit.bench.speed.subjects.Subject;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,10 +1,10 @@
-package io.bloomkit.bench.speed;
+package io.bloomkit.bench.speed.subjects;
 
 /**
  * One filter behind its library's fastest public calls. A benchmark JVM runs one subclass, so the
  * JIT sees through this class. The batch calls are loops unless the library has its own.
  */
-abstract class Subject {
+public abstract class Subject {
   abstract void put(long key);
 
   abstract void put(Object key);
@@ -13,10 +13,10 @@ abstract class Subject {
 
   abstract boolean has(Object key);
 
-  abstract long bytes();
+  public abstract long bytes();
 
   /** A subject that can also remove long keys. */
-  interface Removing {
+  public interface Removing {
     void remove(long key);
 
     default void removeLoop(Keys keys, int from, int count) {
@@ -30,16 +30,35 @@ abstract class Subject {
     }
   }
 
-  /** Puts the first {@code count} members, and returns the subject to query. */
-  Subject filled(KeyType type, int count) {
-    for (int done = 0; done < count; done += 10_000) {
-      int step = Math.min(10_000, count - done);
-      putBatch(Keys.numbered(type, done, step), 0, step);
+  /** A subject that can estimate its number of keys. */
+  public interface Counted {
+    long count();
+  }
+
+  /** Asks for the count after every put, as programs do to know when to start a new filter. */
+  public final long putAndCountLoop(Keys keys, int from, int count) {
+    long sum = 0;
+    for (int i = from; i < from + count; i++) {
+      put(keys.longs[i]);
+      sum += ((Counted) this).count();
     }
+    return sum;
+  }
+
+  /** Puts the first {@code count} members, and returns the subject to query. */
+  public Subject filled(KeyType type, int count) {
+    fill(type, 0, count);
     return this;
   }
 
-  final void putLoop(Keys keys, int from, int count) {
+  final void fill(KeyType type, long first, int count) {
+    for (int done = 0; done < count; done += 10_000) {
+      int step = Math.min(10_000, count - done);
+      putBatch(Keys.numbered(type, first + done, step), 0, step);
+    }
+  }
+
+  public final void putLoop(Keys keys, int from, int count) {
     if (keys.type == KeyType.LONG) {
       long[] longs = keys.longs;
       for (int i = from; i < from + count; i++) {
@@ -53,7 +72,7 @@ abstract class Subject {
     }
   }
 
-  final int hasLoop(Keys keys, int from, int count) {
+  public final int hasLoop(Keys keys, int from, int count) {
     int hits = 0;
     if (keys.type == KeyType.LONG) {
       long[] longs = keys.longs;
@@ -69,11 +88,11 @@ abstract class Subject {
     return hits;
   }
 
-  void putBatch(Keys keys, int from, int count) {
+  public void putBatch(Keys keys, int from, int count) {
     putLoop(keys, from, count);
   }
 
-  int hasBatch(Keys keys, int from, int count, boolean[] results) {
+  public int hasBatch(Keys keys, int from, int count, boolean[] results) {
     return hasLoop(keys, from, count);
   }
 }

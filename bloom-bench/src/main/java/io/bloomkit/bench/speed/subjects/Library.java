@@ -1,10 +1,11 @@
-package io.bloomkit.bench.speed;
+package io.bloomkit.bench.speed.subjects;
 
 import io.bloomkit.BloomFilter;
 import io.bloomkit.Shape;
 import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.interop.ForeignFilters;
+import io.bloomkit.scalable.ExpiringBloomFilter;
 import io.bloomkit.scalable.ScalableBloomFilter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -18,6 +19,8 @@ public enum Library {
   CLASSIC,
   COUNTING,
   SCALABLE,
+  /** Its size is that of one slice, so a window has four times as many keys. */
+  EXPIRING,
   /** A standard filter in a mapped file. */
   MAPPED,
   /** A file of Guava's, opened with bloom-interop. */
@@ -29,12 +32,13 @@ public enum Library {
   HADOOP,
   COMMONS,
   GUAVA_CHAIN,
+  GUAVA_SLICES,
   FLOOR;
 
   /** Below this rate Parquet needs far more memory than the others, and is left out. */
   private static final double PARQUET_MIN_FPP = 1e-3;
 
-  List<Library> peers(double fpp) {
+  public List<Library> peers(double fpp) {
     return switch (this) {
       case STANDARD, CLASSIC ->
           fpp < PARQUET_MIN_FPP
@@ -42,6 +46,7 @@ public enum Library {
               : List.of(GUAVA, DATASKETCHES, SPARK, PARQUET);
       case COUNTING -> List.of(HADOOP, COMMONS);
       case SCALABLE -> List.of(GUAVA_CHAIN);
+      case EXPIRING -> List.of(GUAVA_SLICES);
       case MAPPED -> List.of(STANDARD);
       case GUAVA_FILE -> List.of(GUAVA);
       default -> List.of();
@@ -49,13 +54,24 @@ public enum Library {
   }
 
   /** Returns an empty filter for {@code keys} keys, which a chain reaches by growing. */
-  Subject create(KeyType type, int keys, double fpp, int growth) {
+  public Subject create(KeyType type, int keys, double fpp, int growth) {
     int initial = Math.max(1, keys / growth);
     return switch (this) {
       case STANDARD -> new Ours(BloomFilter.create(type.funnel(), keys, fpp));
       case CLASSIC -> new Ours(StandardBloomFilter.create(type.funnel(), Shape.classic(keys, fpp)));
       case COUNTING -> new Ours(CountingBloomFilter.create(type.funnel(), keys, fpp));
       case SCALABLE -> new Ours(ScalableBloomFilter.create(type.funnel(), initial, fpp));
+      case EXPIRING ->
+          SlicedClock.afterOneWindow(
+              type,
+              keys,
+              clock ->
+                  new Ours(
+                      ExpiringBloomFilter.create(
+                          type.funnel(), SlicedClock.WINDOW, 4L * keys, fpp, clock)));
+      case GUAVA_SLICES ->
+          SlicedClock.afterOneWindow(
+              type, keys, clock -> new Peers.GuavaSlices(type, keys, fpp, clock));
       case MAPPED -> Ours.mapped(BloomFilter.create(type.funnel(), keys, fpp));
       case GUAVA_FILE -> new Ours(guavaFile(type, keys, fpp));
       case GUAVA -> new Peers.Guava(type, keys, fpp);

@@ -1,10 +1,11 @@
-package io.bloomkit.bench.speed;
+package io.bloomkit.bench.speed.subjects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnel;
 import com.google.common.hash.Funnels;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.datasketches.filters.bloomfilter.BloomFilterBuilder;
@@ -25,7 +26,7 @@ final class Peers {
     Funnel<?> funnel =
         switch (type) {
           case LONG -> Funnels.longFunnel();
-          case NAME, URL -> Funnels.stringFunnel(UTF_8);
+          case NAME, WORD, EMAIL, URL -> Funnels.stringFunnel(UTF_8);
           case BYTES -> Funnels.byteArrayFunnel();
           case RECORD -> ORDERS;
         };
@@ -45,7 +46,7 @@ final class Peers {
     }
   }
 
-  static final class Guava extends Boxing {
+  static final class Guava extends Boxing implements Subject.Counted {
     private final BloomFilter<Object> filter;
 
     Guava(KeyType type, long keys, double fpp) {
@@ -63,14 +64,19 @@ final class Peers {
     }
 
     @Override
-    long bytes() {
+    public long bytes() {
       return filter.serializedSize();
+    }
+
+    @Override
+    public long count() {
+      return filter.approximateElementCount();
     }
   }
 
   /** The scalable filter's default chain, made of Guava filters, with no thread safety. */
   static final class GuavaChain extends Boxing {
-    private static final int GROWTH = 4;
+    private static final int SMALL_STAGE_BYTES = 128 << 10;
     private static final double TIGHTENING = 0.85;
 
     private final KeyType type;
@@ -93,7 +99,7 @@ final class Peers {
       if (room == 0) {
         stages.add(guava(type, nextCapacity, nextFpp));
         room = nextCapacity;
-        nextCapacity *= GROWTH;
+        nextCapacity *= stages.get(stages.size() - 1).serializedSize() < SMALL_STAGE_BYTES ? 8 : 2;
         nextFpp *= TIGHTENING;
       }
       room--;
@@ -111,8 +117,61 @@ final class Peers {
     }
 
     @Override
-    long bytes() {
+    public long bytes() {
       return stages.stream().mapToLong(BloomFilter::serializedSize).sum();
+    }
+  }
+
+  /** An expiring filter's five slices, made of Guava filters, with no thread safety or growth. */
+  static final class GuavaSlices extends Boxing {
+    private final KeyType type;
+    private final int keysPerSlice;
+    private final double fpp;
+    private final InstantSource clock;
+    private final List<BloomFilter<Object>> slices = new ArrayList<>();
+    private long sliceEnd;
+
+    /** Keeps the JIT from dropping the search. */
+    long renewals;
+
+    GuavaSlices(KeyType type, int keysPerSlice, double fpp, InstantSource clock) {
+      this.type = type;
+      this.keysPerSlice = keysPerSlice;
+      this.fpp = fpp;
+      this.clock = clock;
+    }
+
+    @Override
+    void put(Object key) {
+      long now = clock.millis();
+      if (now >= sliceEnd) {
+        sliceEnd = (now / SlicedClock.SLICE_MILLIS + 1) * SlicedClock.SLICE_MILLIS;
+        slices.add(0, guava(type, keysPerSlice, fpp / 5));
+      }
+      // Like ours, it finds out whether the key is new, and renews it either way.
+      if (slices.get(0).put(key) && inSlicesFrom(1, key)) {
+        renewals++;
+      }
+    }
+
+    /** No slice expires during a benchmark, so it is spared even the look at the clock. */
+    @Override
+    boolean has(Object key) {
+      return inSlicesFrom(0, key);
+    }
+
+    private boolean inSlicesFrom(int first, Object key) {
+      for (int i = first; i < slices.size(); i++) {
+        if (slices.get(i).mightContain(key)) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    @Override
+    public long bytes() {
+      return slices.stream().mapToLong(BloomFilter::serializedSize).sum();
     }
   }
 
@@ -144,7 +203,7 @@ final class Peers {
     }
 
     @Override
-    long bytes() {
+    public long bytes() {
       return filter.getCapacity() / 8;
     }
   }
@@ -177,7 +236,7 @@ final class Peers {
     }
 
     @Override
-    long bytes() {
+    public long bytes() {
       return filter.bitSize() / 8;
     }
   }
@@ -216,7 +275,7 @@ final class Peers {
     }
 
     @Override
-    long bytes() {
+    public long bytes() {
       return filter.getBitsetSize();
     }
   }
@@ -230,7 +289,7 @@ final class Peers {
     }
 
     @Override
-    Subject filled(KeyType type, int count) {
+    public Subject filled(KeyType type, int count) {
       return this;
     }
 
@@ -259,7 +318,7 @@ final class Peers {
     }
 
     @Override
-    long bytes() {
+    public long bytes() {
       return (long) words.length * Long.BYTES;
     }
   }

@@ -1,4 +1,4 @@
-package io.bloomkit.bench.speed;
+package io.bloomkit.bench.speed.subjects;
 
 import io.bloomkit.BloomFilter;
 import io.bloomkit.BloomQuery;
@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Any bloomkit filter, called through the shared interface. */
-class Ours extends Subject implements Subject.Removing {
+class Ours extends Subject implements Subject.Removing, Subject.Counted {
   private final BloomFilter<Object> filter;
   private final BloomQuery<Object> query;
 
@@ -27,7 +27,7 @@ class Ours extends Subject implements Subject.Removing {
   static Subject mapped(BloomFilter<Object> filter) {
     return new Ours(filter) {
       @Override
-      Subject filled(KeyType type, int count) {
+      public Subject filled(KeyType type, int count) {
         super.filled(type, count);
         try {
           Path file = Files.createTempFile("speed", ".bloom");
@@ -72,7 +72,7 @@ class Ours extends Subject implements Subject.Removing {
   }
 
   @Override
-  void putBatch(Keys keys, int from, int count) {
+  public void putBatch(Keys keys, int from, int count) {
     if (keys.type == KeyType.LONG) {
       filter.putLongs(keys.longs, from, count);
     } else {
@@ -81,14 +81,19 @@ class Ours extends Subject implements Subject.Removing {
   }
 
   @Override
-  int hasBatch(Keys keys, int from, int count, boolean[] results) {
+  public int hasBatch(Keys keys, int from, int count, boolean[] results) {
     return keys.type == KeyType.LONG
         ? query.mightContainLongs(keys.longs, from, count, results)
         : query.mightContainEach(keys.list(from, count), results);
   }
 
   @Override
-  long bytes() {
+  public long count() {
+    return query.approximateElementCount();
+  }
+
+  @Override
+  public long bytes() {
     return query.sizeInBytes();
   }
 }

@@ -1,4 +1,4 @@
-package io.bloomkit.bench.speed;
+package io.bloomkit.bench.speed.subjects;
 
 import io.bloomkit.Funnel;
 import java.nio.ByteBuffer;
@@ -56,7 +56,7 @@ final class CountingPeers {
     }
 
     @Override
-    long bytes() {
+    public long bytes() {
       return shape.getNumberOfBits() / 2;
     }
   }
@@ -111,7 +111,7 @@ final class CountingPeers {
     }
 
     @Override
-    long bytes() {
+    public long bytes() {
       return (long) shape.getNumberOfBits() * Integer.BYTES;
     }
   }
