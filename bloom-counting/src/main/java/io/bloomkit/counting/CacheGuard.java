@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.LongAdder;
@@ -20,6 +21,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+
+/*
+ * Kotlin cannot infer a type that appears only in a throws clause, so each method that passes on a
+ * lambda's exception has a twin without that type. Java picks the first, whose parameter is a
+ * subtype of the twin's. Kotlin prefers a twin that has no type parameters or, failing that, the one
+ * whose parameter is not nullable. That is the only reason why two StoreCalls below are @Nullable.
+ */
 
 /**
  * Stops look-ups of rows that do not exist before they reach the store.
@@ -36,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  *   <li><b>Every writer tells the guard of its inserts.</b> A row that another server, a migration
  *       or a trigger inserts is hidden until the next rebuild. For several servers, use the shared
  *       guard in bloom-redis.
- *   <li>The {@linkplain Scan scan} reads current data.
+ *   <li>The {@linkplain KeySource scan} reads current data.
  *   <li>Keys that the store treats as equal are equal to the funnel.
  * </ul>
  *
@@ -51,31 +59,53 @@ public final class CacheGuard<K> implements AutoCloseable {
   private static final Duration CHECK_EVERY = Duration.ofSeconds(1);
 
   /**
-   * A call to the store. It is never serialized: being {@code Serializable} lets {@link #load} see
-   * whether a lambda returns an {@code Optional}.
+   * A call to the store. It is never serialized: being {@code Serializable} lets {@link
+   * #load(Object, StoreCall)} see whether a lambda returns an {@code Optional}.
    *
    * @param <R> its result
    * @param <E> what it may throw
    */
   @FunctionalInterface
-  public interface StoreCall<R extends @Nullable Object, E extends Exception> extends Serializable {
-    /** Runs the call. */
+  public interface StoreCall<R extends @Nullable Object, E extends Exception>
+      extends Callable<R>, Serializable {
+    @Override
     R call() throws E;
   }
+
+  /**
+   * A function from a key to its row. It is {@code Serializable} for the same reason as {@link
+   * StoreCall}.
+   *
+   * @param <K> the type of the keys
+   * @param <V> the type of the rows
+   */
+  @FunctionalInterface
+  public interface Loader<K, V extends @Nullable Object> extends Function<K, V>, Serializable {}
 
   /**
    * A scan of all keys in the store.
    *
    * @param <K> the type of the keys
-   * @param <E> what it may throw
    */
   @FunctionalInterface
-  public interface Scan<K, E extends Exception> {
+  public interface KeySource<K> {
     /**
      * Passes on, before it returns, the key of every row that exists from its start to its end.
      * Each call must read what is committed now, not a lagging replica or an earlier snapshot. It
      * may call {@code keys} from several threads.
      */
+    void forEachKey(Consumer<K> keys) throws Exception;
+  }
+
+  /**
+   * A {@link KeySource} whose checked exception is known.
+   *
+   * @param <K> the type of the keys
+   * @param <E> what it may throw
+   */
+  @FunctionalInterface
+  public interface Scan<K, E extends Exception> extends KeySource<K> {
+    @Override
     void forEachKey(Consumer<K> keys) throws E;
   }
 
@@ -173,8 +203,9 @@ public final class CacheGuard<K> implements AutoCloseable {
   }
 
   /**
-   * Sets how long after {@link #insert} has returned its commit may come: ten minutes by default.
-   * Rebuilds count the keys of that period, and remembering one takes up to 32 bytes.
+   * Sets how long after {@link #insert(Object, StoreCall)} has returned its commit may come: ten
+   * minutes by default. Rebuilds count the keys of that period, and remembering one takes up to 32
+   * bytes.
    *
    * @return this guard
    * @throws IllegalArgumentException unless the window is positive and at most a year
@@ -196,24 +227,24 @@ public final class CacheGuard<K> implements AutoCloseable {
    * @return this guard
    * @throws IllegalStateException if the guard is already running
    */
-  public CacheGuard<K> start(Scan<K, ? extends Exception> scan) {
+  public CacheGuard<K> start(KeySource<K> scan) {
     return start(ChronoUnit.FOREVER.getDuration(), scan);
   }
 
   /**
-   * As {@link #start(Scan)}, and also replaces a filter that is older than {@code interval}. That
-   * bounds how long a row stays hidden if its writer did not tell the guard.
+   * As {@link #start(KeySource)}, and also replaces a filter that is older than {@code interval}.
+   * That bounds how long a row stays hidden if its writer did not tell the guard.
    *
    * @throws IllegalArgumentException unless the interval is positive
    */
-  public synchronized CacheGuard<K> start(Duration interval, Scan<K, ? extends Exception> scan) {
+  public synchronized CacheGuard<K> start(Duration interval, KeySource<K> scan) {
     if (interval.compareTo(Duration.ZERO) <= 0) {
       throw new IllegalArgumentException("The interval must be positive, but is " + interval + ".");
     }
     if (background != null) {
       throw new IllegalStateException("This guard is already running. Close it first.");
     }
-    background = new BackgroundRebuilds(rebuilder, hashed(scan), interval, CHECK_EVERY);
+    background = new BackgroundRebuilds(rebuilder, hashed(scan::forEachKey), interval, CHECK_EVERY);
     background.start();
     return this;
   }
@@ -232,7 +263,8 @@ public final class CacheGuard<K> implements AutoCloseable {
 
   /**
    * Returns false if the row definitely does not exist. The guard does not learn what the store
-   * says after a true, so prefer {@link #load} if you watch {@link Stats#observedFpp}.
+   * says after a true, so prefer {@link #load(Object, StoreCall)} if you watch {@link
+   * Stats#observedFpp}.
    */
   public boolean mightExist(K key) {
     Answer answer = lookUp(key);
@@ -249,31 +281,41 @@ public final class CacheGuard<K> implements AutoCloseable {
    * @param query reads the row, and gives null or an empty {@code Optional} if there is none
    */
   @SuppressWarnings("unchecked") // The empty result is of the query's own return type.
-  public <V, E extends Exception> @Nullable V load(K key, StoreCall<@Nullable V, E> query)
+  public <V, E extends Exception> @Nullable V load(K key, @Nullable StoreCall<@Nullable V, E> query)
       throws E {
+    Objects.requireNonNull(query, "query");
     Answer answer = lookUp(key);
     return answer == Answer.ABSENT ? (V) MissingRows.resultOf(query) : tally(answer, query.call());
   }
 
-  /** As {@link #load}, with a result that is never null. */
+  /** For Kotlin, as {@link #load(Object, StoreCall)}. A skipped query always gives null. */
+  public <V> @Nullable V load(K key, Callable<@Nullable V> query) throws Exception {
+    Answer answer = lookUp(key);
+    return answer == Answer.ABSENT ? null : tally(answer, query.call());
+  }
+
+  /** As {@link #load(Object, StoreCall)}, with a result that is never null. */
   public <V> Optional<V> loadOptional(K key, Supplier<Optional<V>> query) {
     Answer answer = lookUp(key);
     return answer == Answer.ABSENT ? Optional.empty() : tally(answer, query.get());
   }
 
-  /** As {@link #load}, for a query whose future gives null for a missing row. */
+  /** As {@link #load(Object, StoreCall)}, for a query whose future gives null for a missing row. */
   public <V extends @Nullable Object> CompletableFuture<@Nullable V> loadAsync(
       K key, Supplier<? extends CompletionStage<V>> query) {
-    return loadAsync(key, query, null);
+    return loadAsyncOr(key, query, null);
   }
 
-  /** As {@link #load}, for a query whose future gives an empty optional for a missing row. */
+  /**
+   * As {@link #load(Object, StoreCall)}, for a query whose future gives an empty optional for a
+   * missing row.
+   */
   public <V> CompletableFuture<Optional<V>> loadOptionalAsync(
       K key, Supplier<? extends CompletionStage<Optional<V>>> query) {
-    return loadAsync(key, query, Optional.empty());
+    return loadAsyncOr(key, query, Optional.empty());
   }
 
-  private <V extends @Nullable Object> CompletableFuture<V> loadAsync(
+  private <V extends @Nullable Object> CompletableFuture<V> loadAsyncOr(
       K key, Supplier<? extends CompletionStage<V>> query, @Nullable V missing) {
     Answer answer = lookUp(key);
     return answer == Answer.ABSENT
@@ -284,14 +326,27 @@ public final class CacheGuard<K> implements AutoCloseable {
   /** Guards a loader that gives null for a missing row. */
   @SuppressWarnings("NullAway") // It does not read the @Nullable in a type argument.
   public <V> Function<K, @Nullable V> wrap(Function<? super K, ? extends @Nullable V> loader) {
+    return wrapOr(loader, null);
+  }
+
+  /** Guards a lambda, which gives null or an empty {@code Optional} for a missing row. */
+  @SuppressWarnings("unchecked") // The empty result is of the loader's own return type.
+  public <V> Function<K, @Nullable V> wrap(Loader<? super K, ? extends @Nullable V> loader) {
+    return wrapOr(loader, (V) MissingRows.resultOf(loader));
+  }
+
+  private <V extends @Nullable Object> Function<K, V> wrapOr(
+      Function<? super K, ? extends V> loader, @Nullable V missing) {
     Objects.requireNonNull(loader, "loader");
-    return key -> load(key, () -> loader.apply(key));
+    return key -> {
+      Answer answer = lookUp(key);
+      return answer == Answer.ABSENT ? missing : tally(answer, loader.apply(key));
+    };
   }
 
   /** Guards a loader that gives an empty optional for a missing row. */
   public <V> Function<K, Optional<V>> wrapOptional(Function<? super K, Optional<V>> loader) {
-    Objects.requireNonNull(loader, "loader");
-    return key -> loadOptional(key, () -> loader.apply(key));
+    return wrapOr(loader, Optional.empty());
   }
 
   /**
@@ -299,13 +354,18 @@ public final class CacheGuard<K> implements AutoCloseable {
    * later, within the {@linkplain #commitWindow commit window}. If the insert throws or rolls back,
    * the key is a false positive until a rebuild after that window.
    */
-  public <R extends @Nullable Object, E extends Exception> R insert(K key, StoreCall<R, E> insert)
-      throws E {
+  public <R extends @Nullable Object, E extends Exception> R insert(
+      K key, @Nullable StoreCall<R, E> insert) throws E {
     Objects.requireNonNull(insert, "insert");
     try (GuardTransaction<K> unconfirmed = begin()) {
       unconfirmed.inserted(key);
       return insert.call();
     }
+  }
+
+  /** For Kotlin, as {@link #insert(Object, StoreCall)}. */
+  public <R extends @Nullable Object> R insert(K key, Callable<R> insert) throws Exception {
+    return insert(key, insert::call);
   }
 
   /**
@@ -325,6 +385,11 @@ public final class CacheGuard<K> implements AutoCloseable {
         mirror.addStale(1);
       }
     }
+  }
+
+  /** For Kotlin, as {@link #delete(Object, StoreCall)}. */
+  public boolean delete(K key, Callable<Boolean> delete) throws Exception {
+    return delete(key, delete::call);
   }
 
   /** Returns a handle through which one transaction reports its writes and its commit. */
@@ -350,6 +415,16 @@ public final class CacheGuard<K> implements AutoCloseable {
           "expectedKeys must be at least 1, but is " + expectedKeys + ".");
     }
     rebuilder.rebuildNow(expectedKeys, hashed(scan));
+  }
+
+  /** For Kotlin, as {@link #rebuild(Scan)}. */
+  public void rebuild(KeySource<K> scan) throws Exception {
+    rebuild(scan::forEachKey);
+  }
+
+  /** For Kotlin, as {@link #rebuild(long, Scan)}. */
+  public void rebuild(long expectedKeys, KeySource<K> scan) throws Exception {
+    rebuild(expectedKeys, scan::forEachKey);
   }
 
   /**

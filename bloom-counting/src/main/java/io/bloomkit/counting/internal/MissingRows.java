@@ -70,7 +70,7 @@ public final class MissingRows {
       return List.of(signature.substring(signature.indexOf(')') + 1));
     }
     return Arrays.stream(query.getClass().getMethods())
-        .filter(method -> method.getName().equals("call") && method.getParameterCount() == 0)
+        .filter(method -> List.of("call", "apply").contains(method.getName()))
         .map(Method::getReturnType)
         .map(Class::descriptorString)
         .toList();
