@@ -15,15 +15,19 @@
     <module>bloom-scalable</module>
     <module>integrations/bloom-interop</module>
     <module>integrations/bloom-redis</module>
+    <module>integrations/bloom-spring</module>
     <module>bloom-cli</module>
     <module>bloom-bench</module>
     <module>examples</module>
+    <module>examples-spring</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <junit.version>5.14.5</junit.version>
+    <spring-boot.version>4.1.3</spring-boot.version>
     <spark.version>4.3.0</spark.version>
     <test.jvmArgs>-Xmx2g</test.jvmArgs>
     <test.excludedTags>integration</test.excludedTags>
@@ -35,7 +39,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -62,6 +66,11 @@
       <dependency>
         <groupId>io.bloomkit</groupId>
         <artifactId>bloom-interop</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bloomkit</groupId>
+        <artifactId>bloom-spring</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -95,6 +104,11 @@
         <groupId>org.jetbrains.lincheck</groupId>
         <artifactId>lincheck</artifactId>
         <version>3.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.h2database</groupId>
+        <artifactId>h2</artifactId>
+        <version>2.5.252</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
