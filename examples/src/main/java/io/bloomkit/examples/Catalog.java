@@ -4,34 +4,37 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import io.bloomkit.Funnels;
 import io.bloomkit.counting.CacheGuard;
+import io.bloomkit.counting.GuardTransaction;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Products in a SQL table. A cache answers for those that exist, and a guard for the others. */
-public final class Catalog {
+public final class Catalog implements AutoCloseable {
   static final double FPP = 0.01;
 
+  private final String url;
   private final Connection database;
   private final CacheGuard<Long> guard;
   private final LoadingCache<Long, @Nullable String> cache;
 
-  /** The connection commits each statement, and nothing else may write to the table. */
+  /** Nothing else may insert into the table. */
   @SuppressWarnings("NullAway") // It does not read the @Nullable in a type argument.
-  Catalog(Connection database, long expectedProducts) throws SQLException {
-    this.database = database;
+  Catalog(String url, long expectedProducts) throws SQLException {
+    this.url = url;
+    this.database = DriverManager.getConnection(url);
     try (Statement statement = database.createStatement()) {
       statement.execute(
           "CREATE TABLE IF NOT EXISTS products (id BIGINT PRIMARY KEY, name VARCHAR NOT NULL)");
     }
-    guard = CacheGuard.create(Funnels.longFunnel(), expectedProducts, FPP);
-    guard.rebuild(this::scanIds);
+    guard = CacheGuard.create(Funnels.longFunnel(), expectedProducts, FPP).start(this::scanIds);
     cache = Caffeine.newBuilder().maximumSize(1000).build(id -> guard.load(id, () -> select(id)));
   }
 
@@ -40,26 +43,47 @@ public final class Catalog {
   }
 
   void add(long id, String name) throws SQLException {
-    try (PreparedStatement insert =
-        database.prepareStatement("INSERT INTO products VALUES (?, ?)")) {
+    try (GuardTransaction<Long> writes = guard.begin();
+        PreparedStatement insert =
+            database.prepareStatement("INSERT INTO products VALUES (?, ?)")) {
       insert.setLong(1, id);
       insert.setString(2, name);
-      guard.insert(id, insert::executeUpdate);
+      writes.inserted(id);
+      insert.executeUpdate(); // The connection commits each statement.
+      writes.committed();
     }
   }
 
   boolean remove(long id) throws SQLException {
-    try (PreparedStatement delete =
-        database.prepareStatement("DELETE FROM products WHERE id = ?")) {
+    try (GuardTransaction<Long> writes = guard.begin();
+        PreparedStatement delete = database.prepareStatement("DELETE FROM products WHERE id = ?")) {
       delete.setLong(1, id);
-      return guard.delete(id, () -> delete.executeUpdate() > 0);
+      boolean deleted = delete.executeUpdate() > 0;
+      if (deleted) {
+        writes.deleted(id);
+      }
+      writes.committed();
+      return deleted;
     } finally {
       cache.invalidate(id);
     }
   }
 
+  /** Look-ups are right before this returns, too. They only save no queries. */
+  void awaitArmed() throws InterruptedException {
+    if (!guard.awaitArmed(Duration.ofMinutes(1))) {
+      throw new IllegalStateException("The scan has not succeeded.", stats().lastFailure());
+    }
+  }
+
   CacheGuard.Stats stats() {
     return guard.stats();
+  }
+
+  @Override
+  public void close() throws SQLException {
+    guard.close();
+    database.close();
   }
 
   private @Nullable String select(long id) throws SQLException {
@@ -71,8 +95,10 @@ public final class Catalog {
     }
   }
 
+  /** Runs on the guard's thread, and so has a connection of its own. */
   private void scanIds(Consumer<Long> ids) throws SQLException {
-    try (Statement statement = database.createStatement()) {
+    try (Connection own = DriverManager.getConnection(url);
+        Statement statement = own.createStatement()) {
       ResultSet rows = statement.executeQuery("SELECT id FROM products");
       while (rows.next()) {
         ids.accept(rows.getLong(1));
@@ -80,10 +106,10 @@ public final class Catalog {
     }
   }
 
-  public static void main(String[] args) throws SQLException {
+  public static void main(String[] args) throws SQLException, InterruptedException {
     int products = 10_000;
-    try (Connection database = DriverManager.getConnection("jdbc:h2:mem:")) {
-      Catalog catalog = new Catalog(database, products);
+    try (Catalog catalog = new Catalog("jdbc:h2:mem:catalog", products)) {
+      catalog.awaitArmed();
       for (long id = 0; id < products; id++) {
         catalog.add(id, "Product " + id);
       }

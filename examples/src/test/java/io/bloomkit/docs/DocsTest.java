@@ -1,5 +1,6 @@
 package io.bloomkit.docs;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -12,6 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
  * <p>The blocks of a page form one method body, so later ones see the variables of earlier ones. It
  * runs in an empty folder with assertions on. {@link Program} lists what is imported, and a block
  * may open with more imports. A block that needs a server has {@code <!-- compile only -->} on the
- * line before it.
+ * line before it. One that needs a framework has {@code <!-- from FILE -->} there, and must quote
+ * lines of that file, which its own module tests.
  */
 class DocsTest {
   private static final Path ROOT =
@@ -40,15 +43,26 @@ class DocsTest {
     return check(Page::needsSpark);
   }
 
+  @Test
+  void excerptsQuoteTheirFiles() throws IOException {
+    for (Page page : pages()) {
+      for (Page.Excerpt excerpt : page.excerpts()) {
+        List<String> source = Files.readAllLines(ROOT.resolve(excerpt.file()));
+        assertEquals(
+            List.of(), excerpt.missingFrom(source), page.name() + " misquotes " + excerpt.file());
+      }
+    }
+  }
+
   private Stream<DynamicTest> check(Predicate<Page> chosen) throws IOException {
-    List<Page> pages = pagesWithCode();
+    List<Page> pages = pages().stream().filter(page -> !page.blocks().isEmpty()).toList();
     assertFalse(pages.isEmpty(), "no Java block was found under " + ROOT);
     return Snippets.compile(pages.stream().filter(chosen).toList(), folder).stream()
         .filter(program -> !program.page.runnableCode().isEmpty())
         .map(program -> dynamicTest(program.page.name(), () -> Snippets.run(program, folder)));
   }
 
-  private static List<Page> pagesWithCode() throws IOException {
+  private static List<Page> pages() throws IOException {
     List<Page> pages = new ArrayList<>();
     try (Stream<Path> top = Files.list(ROOT);
         Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
@@ -60,6 +74,6 @@ class DocsTest {
         pages.add(Page.parse(ROOT.relativize(file).toString(), Files.readAllLines(file)));
       }
     }
-    return pages.stream().filter(page -> !page.blocks().isEmpty()).toList();
+    return pages;
   }
 }

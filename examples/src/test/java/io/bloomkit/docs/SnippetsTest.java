@@ -59,6 +59,15 @@ class SnippetsTest {
   }
 
   @Test
+  void excerptMustHaveTheLinesOfItsFileInOrder() {
+    Page page = Page.parse("page.md", List.of("<!-- from A.java -->", "```java", "a", "c", "```"));
+    Page.Excerpt excerpt = page.excerpts().get(0);
+    assertEquals(List.of(), page.blocks());
+    assertEquals(List.of(), excerpt.missingFrom(List.of("  a", "b", "c")));
+    assertEquals(List.of(new Page.Line(4, "c")), excerpt.missingFrom(List.of("c", "a")));
+  }
+
+  @Test
   void unclosedBlockNamesItsLine() {
     assertFailsAt(2, "# Title\n```java\nint a = 1;");
   }

@@ -18,12 +18,12 @@ import org.junit.jupiter.api.Test;
 
 class CatalogTest {
   @Test
-  void answersAsAMapDoesAcrossRestarts() throws SQLException {
+  void answersAsAMapDoesAcrossRestarts() throws Exception {
     Map<Long, String> model = new HashMap<>();
     SplittableRandom random = new SplittableRandom(1);
-    try (Connection database = DriverManager.getConnection("jdbc:h2:mem:")) {
-      for (int start = 0; start < 3; start++) {
-        Catalog catalog = new Catalog(database, 100);
+    for (int start = 0; start < 3; start++) {
+      try (Catalog catalog = new Catalog("jdbc:h2:mem:restarts;DB_CLOSE_DELAY=-1", 100)) {
+        catalog.awaitArmed();
         for (int step = 0; step < 1000; step++) {
           long id = random.nextLong(200);
           if (random.nextBoolean()) {
@@ -41,10 +41,12 @@ class CatalogTest {
   }
 
   @Test
-  void savedQueriesNeverReachTheDatabase() throws SQLException {
-    try (Connection database = DriverManager.getConnection("jdbc:h2:mem:;QUERY_STATISTICS=TRUE");
+  void savedQueriesNeverReachTheDatabase() throws Exception {
+    String url = "jdbc:h2:mem:counted;QUERY_STATISTICS=TRUE";
+    try (Catalog catalog = new Catalog(url, 100);
+        Connection database = DriverManager.getConnection(url);
         Statement statement = database.createStatement()) {
-      Catalog catalog = new Catalog(database, 100);
+      catalog.awaitArmed();
       catalog.add(1, "kettle");
       assertEquals("kettle", catalog.find(1));
       assertEquals("kettle", catalog.find(1));

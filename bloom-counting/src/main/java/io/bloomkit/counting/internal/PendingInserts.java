@@ -14,8 +14,8 @@ import java.util.function.LongSupplier;
  *
  *   running inserts (20 bits) | ended inserts (4 bits) | when the ended ones expire (40 bits, ms)
  *
- * Nothing is deleted in place. A sweep copies the keys that are still pending into a table that
- * they fill to 60%, which makes 27 bytes a key.
+ * Nothing is deleted in place. When a table is crowded, or under half of it is still pending, a
+ * sweep copies the pending keys into one that they fill to 60%. That makes 20 to 32 bytes a key.
  */
 
 /** This process's inserts that are running, or have ended and may yet commit. Thread-safe. */
@@ -138,17 +138,21 @@ public final class PendingInserts {
     }
 
     synchronized void sweepIfDue(long now) {
-      if (usedSlots < 0.8 * slots() && now - sweptAt < SWEEP_MILLIS) {
+      boolean crowded = usedSlots >= 0.8 * slots();
+      if (!crowded && now - sweptAt < SWEEP_MILLIS) {
         return;
       }
+      sweptAt = now;
       long[] old = table;
       int pending = 0;
       for (int at = 0; at < old.length; at += 2) {
         pending += count(old[at + 1], now) > 0 ? 1 : 0;
       }
+      if (!crowded && pending >= slots() / 2) {
+        return;
+      }
       table = new long[2 * Math.max(MIN_SLOTS, (int) (pending / 0.6))];
       usedSlots = pending;
-      sweptAt = now;
       for (int at = 0; at < old.length; at += 2) {
         if (count(old[at + 1], now) > 0) {
           System.arraycopy(old, at, table, find(old[at]), 2);
