@@ -192,11 +192,7 @@ public final class CacheGuard<K> implements AutoCloseable {
     return over(funnel, expectedKeys, new LocalMirror(fpp, System::nanoTime));
   }
 
-  /**
-   * Creates a guard whose filter lives elsewhere. This is for bloom-redis, and is no API.
-   *
-   * @hidden
-   */
+  /** Creates a guard whose filter lives elsewhere. This is for bloom-redis, and is no API. */
   public static <K> CacheGuard<K> over(
       Funnel<? super K> funnel, long expectedKeys, KeyMirror mirror) {
     return new CacheGuard<>(funnel, expectedKeys, mirror);

@@ -55,6 +55,7 @@ public abstract class CacheGuardContract {
     }
   }
 
+  @SuppressWarnings("DoNotCallSuggester") // It stands in for a store that fails.
   public static boolean timeOut() throws IOException {
     throw new IOException("timed out");
   }

@@ -5,7 +5,6 @@ import io.bloomkit.counting.GuardTransaction;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -20,7 +19,7 @@ final class AmbientWrites<K> implements TransactionSynchronization {
   final GuardTransaction<K> handle;
   private final CacheGuard<K> guard;
   private final List<K> deleted = new ArrayList<>();
-  private final Map<Object, Integer> deletedBeforeSavepoint = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> deletedBeforeSavepoint = new IdentityHashMap<>();
   private boolean completing;
 
   private AmbientWrites(CacheGuard<K> guard) {

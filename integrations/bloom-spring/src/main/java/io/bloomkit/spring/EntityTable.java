@@ -60,6 +60,7 @@ final class EntityTable<K> {
   }
 
   /** Returns whether the session's transaction sees none of these rows. */
+  @SuppressWarnings("deprecation") // Hibernate 6 lacks the successor of setFlushMode.
   boolean areGone(SharedSessionContract session, List<K> ids) {
     return session
             .createSelectionQuery("select count(*)" + from + " where id(e) in (:ids)", Long.class)
