@@ -82,7 +82,8 @@ final class EntityTable<K> {
   private boolean deletesAreExact(MappingMetamodel mappings) {
     boolean[] exact = {true};
     mappings.forEachEntityDescriptor(
-        persister -> exact[0] &= !isRelated(persister) || hasPlainDelete(persister));
+        persister ->
+            exact[0] &= !isRelated(persister.getMappedClass()) || hasPlainDelete(persister));
     mappings.forEachCollectionDescriptor(collection -> exact[0] &= !cascadesTo(collection));
     return exact[0];
   }
@@ -95,11 +96,15 @@ final class EntityTable<K> {
   private boolean cascadesTo(CollectionPersister collection) {
     return collection.isCascadeDeleteEnabled()
         && collection.isOneToMany()
-        && isRelated(collection.getElementPersister());
+        && isRelated(
+            collection
+                .getAttributeMapping()
+                .getElementDescriptor()
+                .getJavaType()
+                .getJavaTypeClass());
   }
 
-  private boolean isRelated(EntityPersister persister) {
-    Class<?> other = persister.getMappedClass();
+  private boolean isRelated(Class<?> other) {
     return entity.isAssignableFrom(other) || other.isAssignableFrom(entity);
   }
 }
