@@ -176,7 +176,7 @@ public final class CacheGuard<K> implements AutoCloseable {
   private CacheGuard(Funnel<? super K> funnel, long expectedKeys, KeyMirror mirror) {
     this.funnel = Objects.requireNonNull(funnel, "funnel");
     this.mirror = Objects.requireNonNull(mirror, "mirror");
-    this.rebuilder = new Rebuilder(mirror, expectedKeys);
+    this.rebuilder = new Rebuilder(mirror, Math.max(1, expectedKeys));
   }
 
   /**
@@ -406,11 +406,11 @@ public final class CacheGuard<K> implements AutoCloseable {
 
   /** As {@link #rebuild(Scan)}, and makes {@code expectedKeys} the least capacity. */
   public <E extends Exception> void rebuild(long expectedKeys, Scan<K, E> scan) throws E {
-    if (expectedKeys < 1) {
+    if (expectedKeys < 0) {
       throw new IllegalArgumentException(
-          "expectedKeys must be at least 1, but is " + expectedKeys + ".");
+          "expectedKeys must not be negative, but is " + expectedKeys + ".");
     }
-    rebuilder.rebuildNow(expectedKeys, hashed(scan));
+    rebuilder.rebuildNow(Math.max(1, expectedKeys), hashed(scan));
   }
 
   /** For Kotlin, as {@link #rebuild(Scan)}. */

@@ -78,6 +78,15 @@ class CacheGuardTest extends CacheGuardContract {
   }
 
   @Test
+  void guardOfAnEmptyTableArmsAndGrows() {
+    CacheGuard<Long> empty = CacheGuard.create(longFunnel(), 0, 0.01);
+    empty.rebuild(0, keys -> {});
+    assertFalse(empty.mightExist(1L) || empty.needsRebuild());
+    empty.rebuild(keys -> keysBelow(1000).forEach(keys));
+    assertEquals(2000, empty.stats().capacity());
+  }
+
+  @Test
   void filterShrinksWithItsTableButNotBelowTheExpectedKeys() {
     guard.rebuild(keys -> keysBelow(50_000).forEach(keys));
     guard.rebuild(keys -> keysBelow(500).forEach(keys));
@@ -164,8 +173,8 @@ class CacheGuardTest extends CacheGuardContract {
 
   @Test
   void badArgumentsAreRefused() throws InterruptedException {
-    assertThrows(IllegalArgumentException.class, () -> CacheGuard.create(longFunnel(), 0, 0.1));
-    assertThrows(IllegalArgumentException.class, () -> guard.rebuild(0, keys -> {}));
+    assertThrows(IllegalArgumentException.class, () -> CacheGuard.create(longFunnel(), -1, 0.1));
+    assertThrows(IllegalArgumentException.class, () -> guard.rebuild(-1, keys -> {}));
     assertThrows(IllegalArgumentException.class, () -> guard.commitWindow(Duration.ZERO));
     assertThrows(IllegalArgumentException.class, () -> guard.commitWindow(Duration.ofDays(366)));
     assertThrows(IllegalArgumentException.class, () -> guard.start(Duration.ZERO, keys -> {}));
