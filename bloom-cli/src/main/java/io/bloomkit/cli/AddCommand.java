@@ -17,7 +17,8 @@ import picocli.CommandLine.Mixin;
     name = "add",
     description = {
       "Adds keys to a filter.",
-      "The filter needs room for them: build it with --expected or --variant scalable."
+      "The filter needs room for them: build it with --expected or --variant scalable. In an"
+          + " expiring filter, adding a key again renews it."
     },
     footer = {
       "  bloom add users.bloom night_owl early_bird",

@@ -3,6 +3,7 @@ package io.bloomkit.cli;
 import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.HashedFilter;
 import io.bloomkit.cli.files.Destination;
+import io.bloomkit.cli.files.FilterFile;
 import io.bloomkit.cli.keys.HashSpool;
 import io.bloomkit.cli.keys.KeyFiles;
 import io.bloomkit.cli.keys.KeyType;
@@ -14,7 +15,9 @@ import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +36,7 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class BuildCommand implements Subcommand {
   /** A smaller first stage would save a few bytes now, and cost stages later. */
-  private static final long LEAST_SCALABLE_CAPACITY = 1000;
+  private static final long LEAST_GROWING_CAPACITY = 1000;
 
   @Parameters(
       arity = "1..*",
@@ -63,8 +66,17 @@ final class BuildCommand implements Subcommand {
   @Option(
       names = "--variant",
       paramLabel = "NAME",
-      description = "standard (the default), counting (allows remove) or scalable (grows).")
-  private Variant variant = Variant.STANDARD;
+      description =
+          "standard (the default), counting (allows remove), scalable (grows) or expiring (needs"
+              + " --window).")
+  private @Nullable Variant statedVariant;
+
+  @Option(
+      names = "--window",
+      paramLabel = "TIME",
+      converter = Quantities.Time.class,
+      description = "Build an expiring filter, which keeps each key this long, such as 24h.")
+  private @Nullable Duration window;
 
   @Option(
       names = "--expected",
@@ -104,9 +116,10 @@ final class BuildCommand implements Subcommand {
   }
 
   private void build(HashSpool spool, Destination destination, Streams streams) throws IOException {
+    Variant variant = variant();
     // A stated size that cannot be had is refused before the reading, which may take long.
     HashedFilter<?> sized =
-        expected == null ? null : Variants.create(variant, keyType.funnel(), expected, fpp);
+        expected == null ? null : Variants.create(variant, keyType.funnel(), expected, fpp, window);
     keyFiles.read(sources, new LineHasher(keyType), Purpose.BUILD, streams, spool::addAll);
     if (spool.count() == 0 && !force && destination.hasContents()) {
       throw new Failure(
@@ -114,26 +127,40 @@ final class BuildCommand implements Subcommand {
           output);
     }
     long distinct = spool.forEachDistinct("Counting", (hashes, length) -> {});
-    long capacity = capacityFor(distinct);
+    long capacity = capacityFor(distinct, FilterFile.grows(variant));
     HashedFilter<?> filter =
-        sized == null ? Variants.create(variant, keyType.funnel(), capacity, fpp) : sized;
+        sized == null ? Variants.create(variant, keyType.funnel(), capacity, fpp, window) : sized;
     spool.forEach("Filling", (hashes, length) -> filter.putHashes(hashes, 0, length));
     destination.replace(() -> filter);
+    String holds =
+        window != null
+            ? "with a window of " + Quantities.formatTime(window)
+            : "for "
+                + (FilterFile.grows(variant) ? "any number" : Quantities.formatCount(capacity));
     streams.report(
-        "Wrote %s: %s in a %s filter for %s at %s, %s."
+        "Wrote %s: %s in %s %s at %s, %s."
             .formatted(
                 output,
                 Quantities.formatKeys(distinct),
-                Variants.name(variant),
-                variant == Variant.SCALABLE ? "any number" : Quantities.formatCount(capacity),
+                Variants.describe(variant),
+                holds,
                 Quantities.formatRate(fpp),
                 Quantities.formatBytes(filter.serializedSize())));
   }
 
-  private long capacityFor(long distinct) {
+  private Variant variant() {
+    Variant implied = window == null ? Variant.STANDARD : Variant.EXPIRING;
+    Variant variant = Objects.requireNonNullElse(statedVariant, implied);
+    if ((variant == Variant.EXPIRING) != (window != null)) {
+      throw new Failure("An expiring filter needs --window, and no other variant takes it.");
+    }
+    return variant;
+  }
+
+  private long capacityFor(long distinct, boolean grows) {
     if (expected == null) {
-      return Math.max(distinct, variant == Variant.SCALABLE ? LEAST_SCALABLE_CAPACITY : 1);
-    } else if (distinct > expected && variant != Variant.SCALABLE) {
+      return Math.max(distinct, grows ? LEAST_GROWING_CAPACITY : 1);
+    } else if (distinct > expected && !grows) {
       throw new Failure(
           "There are %,d distinct keys, but --expected is %,d, so the filter would miss its rate."
               + " Raise --expected or leave it out, or use --variant scalable.",

@@ -11,7 +11,9 @@ import io.bloomkit.cli.terminal.Output;
 import io.bloomkit.cli.terminal.Quantities;
 import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,7 +28,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  bloom dedupe urls.txt > unique.txt",
       "  bloom dedupe customers.csv --column email --keys caseless",
-      "  tail -f app.log | bloom dedupe"
+      "  tail -f app.log | bloom dedupe --window 24h"
     })
 final class DedupeCommand implements Subcommand {
   @Parameters(
@@ -34,6 +36,15 @@ final class DedupeCommand implements Subcommand {
       paramLabel = "KEYS",
       description = "A list or a table, plain or gzipped. Default: standard input.")
   private String source = KeyFiles.STANDARD_INPUT;
+
+  @Option(
+      names = "--window",
+      paramLabel = "TIME",
+      converter = Quantities.Time.class,
+      description =
+          "Forget a key once it has not appeared for this long, such as 30s, 15m or 24h. Memory"
+              + " then stays bounded on an endless pipe.")
+  private @Nullable Duration window;
 
   @Option(
       names = "--fpp",
@@ -46,7 +57,9 @@ final class DedupeCommand implements Subcommand {
       names = "--expected",
       paramLabel = "N",
       converter = Quantities.Count.class,
-      description = "A guess at the distinct lines, which saves time and memory. Default: 1M.")
+      description =
+          "A guess at the distinct lines, in all or in one window, which saves time and memory."
+              + " Default: 1M.")
   private long expected = 1_000_000;
 
   @Option(names = "--keys", paramLabel = "TYPE", description = KeyType.HELP + " Default: exact.")
@@ -58,7 +71,8 @@ final class DedupeCommand implements Subcommand {
 
   @Override
   public int run(Streams streams) throws IOException {
-    HashedFilter<?> seen = Variants.create(Variant.SCALABLE, keyType.funnel(), expected, fpp);
+    Variant variant = window == null ? Variant.SCALABLE : Variant.EXPIRING;
+    HashedFilter<?> seen = Variants.create(variant, keyType.funnel(), expected, fpp, window);
     keyFiles.read(
         List.of(source),
         new LineHasher(keyType),

@@ -3,6 +3,7 @@ package io.bloomkit.cli;
 import static io.bloomkit.cli.terminal.Quantities.formatBytes;
 import static io.bloomkit.cli.terminal.Quantities.formatCount;
 import static io.bloomkit.cli.terminal.Quantities.formatRate;
+import static io.bloomkit.cli.terminal.Quantities.formatTime;
 
 import io.bloomkit.BloomQuery;
 import io.bloomkit.FilterFiles;
@@ -69,8 +70,13 @@ final class InfoCommand implements Subcommand {
         counting && Heap.fitsEasily(info.sizeInBytes())
             ? file.load(type, 0)
             : FilterFiles.map(path, type.funnel());
-    boolean grows = info.variant() == FilterInfo.Variant.SCALABLE;
-    String capacity = formatCount(info.expectedKeys()) + (grows ? " at first, and it grows" : "");
+    String capacity =
+        formatCount(info.expectedKeys())
+            + switch (info.variant()) {
+              case SCALABLE -> " at first, and it grows";
+              case EXPIRING -> " in each window, and it grows";
+              default -> "";
+            };
     FieldList fields =
         new FieldList()
             .add("format", "bloomkit", "format", "bloomkit")
@@ -78,6 +84,9 @@ final class InfoCommand implements Subcommand {
             .add("keyType", type.name(), "key type", type.name())
             .add("expectedKeys", info.expectedKeys(), "capacity", capacity)
             .add("fpp", info.fpp(), "requested rate", formatRate(info.fpp()));
+    info.window()
+        .ifPresent(
+            window -> fields.add("windowMillis", window.toMillis(), "window", formatTime(window)));
     addFill(fields, filter);
     if (counting) {
       addStuckCounters(fields, filter);

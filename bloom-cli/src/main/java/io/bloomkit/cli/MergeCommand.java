@@ -1,7 +1,6 @@
 package io.bloomkit.cli;
 
 import io.bloomkit.BloomQuery;
-import io.bloomkit.FilterInfo;
 import io.bloomkit.HashedFilter;
 import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.cli.files.Destination;
@@ -66,11 +65,11 @@ final class MergeCommand implements Subcommand {
     List<FilterFile> files = new ArrayList<>();
     for (Path input : inputs) {
       FilterFile file = FilterFile.open(input);
-      if (file.info().variant() == FilterInfo.Variant.SCALABLE) {
+      if (FilterFile.grows(file.info().variant())) {
         throw new Failure(
-            "%s is a scalable filter, and merged stages would miss their rate. Put the other keys"
+            "%s is %s, and merged stages would miss their rate. Put the other keys"
                 + " into it with bloom add --from.",
-            input);
+            input, Variants.describe(file.info().variant()));
       }
       files.add(file);
     }

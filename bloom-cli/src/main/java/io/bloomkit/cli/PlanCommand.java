@@ -34,7 +34,9 @@ final class PlanCommand implements Subcommand {
       arity = "0..1",
       paramLabel = "COUNT",
       converter = Quantities.Count.class,
-      description = "The number of distinct keys, such as 10M or 1e9.")
+      description =
+          "The number of distinct keys, such as 10M or 1e9. For an expiring filter,"
+              + " those of one window, however long.")
   private @Nullable Long count;
 
   @Option(

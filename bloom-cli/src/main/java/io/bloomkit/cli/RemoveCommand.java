@@ -63,8 +63,8 @@ final class RemoveCommand implements Subcommand {
     FilterFile file = FilterFile.open(arguments.file);
     if (file.info().variant() != FilterInfo.Variant.COUNTING) {
       throw new Failure(
-          "%s is a %s filter, which cannot remove keys. Build it with --variant counting.",
-          arguments.file, Variants.name(file.info().variant()));
+          "%s is %s, which cannot remove keys. Build it with --variant counting.",
+          arguments.file, Variants.describe(file.info().variant()));
     }
     return file;
   }

@@ -4,8 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.bloomkit.FilterFiles;
+import io.bloomkit.Funnels;
+import io.bloomkit.cli.files.ChangeWatch;
+import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Output;
 import io.bloomkit.cli.terminal.Progress;
 import io.bloomkit.cli.terminal.Streams;
@@ -16,6 +21,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -99,6 +106,26 @@ class FileSafetyTest extends CommandTestBase {
     assertEquals("", queryAround(() -> build("other\n").ok()).ok());
     build(keys(0, 5000)).ok();
     assertEquals("", queryAround(() -> Files.delete(filter)).ok());
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void truncationDuringTheChecksum_isReportedAsAChange() {
+    build("a\n", "--expected", "1M").ok();
+    ChangeWatch.Opening<?> mapTruncateAndVerify =
+        () -> {
+          try (FileChannel file =
+              FileChannel.open(filter, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            ByteBuffer mapped = file.map(FileChannel.MapMode.READ_ONLY, 0, file.size());
+            file.truncate(4096);
+            return FilterFiles.wrap(mapped, Funnels.textFunnel());
+          }
+        };
+    Failure failure =
+        assertThrows(
+            Failure.class,
+            () -> ChangeWatch.read(filter, mapTruncateAndVerify, (view, watch) -> {}));
+    assertTrue(failure.getMessage().contains("changed"));
   }
 
   @Test

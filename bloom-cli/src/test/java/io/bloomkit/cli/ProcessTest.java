@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -108,6 +109,22 @@ class ProcessTest extends CommandTestBase {
     }
     Result.of(build).ok();
     assertEquals(3_000_000, info(filter).get("expectedKeys").getAsLong());
+  }
+
+  @Test
+  void dedupe_withAWindow_passesMoreLinesThanItsHeapCouldRemember() throws Exception {
+    // At this rate a filter takes more than 8 bytes a key, or 24 MB for these lines.
+    Process dedupe =
+        start("-Xmx20m", "dedupe", "--window", "4ms", "--expected", "10k", "--fpp", "1e-14");
+    CompletableFuture<Long> printed =
+        CompletableFuture.supplyAsync(() -> dedupe.inputReader(UTF_8).lines().count());
+    try (OutputStream lines = dedupe.getOutputStream()) {
+      for (int first = 0; first < 3_000_000; first += 100_000) {
+        lines.write(keys(first, first + 100_000).getBytes(UTF_8));
+      }
+    }
+    assertEquals(3_000_000, printed.get());
+    assertEquals(0, dedupe.waitFor());
   }
 
   @Test

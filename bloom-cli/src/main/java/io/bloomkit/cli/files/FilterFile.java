@@ -52,6 +52,11 @@ public record FilterFile(Path path, FilterInfo info) {
     }
   }
 
+  /** Returns whether such a filter takes more memory for more keys, and so has no capacity. */
+  public static boolean grows(FilterInfo.Variant variant) {
+    return variant == FilterInfo.Variant.SCALABLE || variant == FilterInfo.Variant.EXPIRING;
+  }
+
   public KeyType<?> keyType() {
     KeyType<?> type = KeyType.ofFunnel(info.funnelId());
     if (type == null) {
@@ -87,7 +92,7 @@ public record FilterFile(Path path, FilterInfo info) {
    * too.
    */
   public void checkCapacity(BloomQuery<?> changed, String subject) {
-    if (info.variant() == FilterInfo.Variant.SCALABLE) {
+    if (grows(info.variant())) {
       return;
     }
     long keys = changed.approximateElementCount();

@@ -2,14 +2,18 @@ package io.bloomkit.cli.terminal;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Counts, rates and sizes as people write them, alike in every locale. */
+/** Counts, rates, sizes and times as people write them, alike in every locale. */
 public final class Quantities {
   /**
    * Commas pass only in whole numbers with no unit: "1,500M" and "0,001" may hold a decimal one.
@@ -72,6 +76,22 @@ public final class Quantities {
     }
   }
 
+  public static final class Time implements ITypeConverter<Duration> {
+    private static final Map<String, Double> MILLIS =
+        Map.of("ms", 1.0, "s", 1e3, "m", 6e4, "min", 6e4, "h", 3.6e6, "d", 8.64e7, "w", 6.048e8);
+
+    @Override
+    public Duration convert(String text) {
+      String expected = "a time with its unit, such as 500ms, 30s, 15m, 24h or 7d";
+      // A capital M could be meant as months.
+      if (text.strip().endsWith("M")) {
+        throw invalid(text, expected);
+      }
+      BigDecimal millis = parse(text, MILLIS, expected).setScale(0, RoundingMode.CEILING);
+      return Duration.ofMillis(positiveLong(millis, text, expected));
+    }
+  }
+
   private static BigDecimal parse(String text, Map<String, Double> units, String expected) {
     Matcher matcher = QUANTITY.matcher(text.strip().toLowerCase(Locale.ROOT));
     Double unit = matcher.matches() ? units.get(matcher.group(2)) : null;
@@ -108,6 +128,17 @@ public final class Quantities {
     int unit = Math.min(BYTE_UNITS.length, (63 - Long.numberOfLeadingZeros(bytes)) / 10);
     return String.format(
         Locale.ROOT, "%.1f %s", Math.scalb((double) bytes, -10 * unit), BYTE_UNITS[unit - 1]);
+  }
+
+  /** Uses the largest unit that gives a whole number, in a form that {@link Time} reads. */
+  public static String formatTime(Duration time) {
+    for (String unit : List.of("d", "h", "m", "s")) {
+      long millis = Objects.requireNonNull(Time.MILLIS.get(unit)).longValue();
+      if (time.toMillis() % millis == 0) {
+        return time.toMillis() / millis + unit;
+      }
+    }
+    return time.toMillis() + "ms";
   }
 
   /** Gives three significant digits, in a form that {@link Rate} reads. */
