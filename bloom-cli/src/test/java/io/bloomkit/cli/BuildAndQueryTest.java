@@ -163,6 +163,7 @@ class BuildAndQueryTest extends CommandTestBase {
   void query_takesTheLibrarysFiltersOfEveryBuiltInKey() throws IOException {
     assertFinds(Funnels.textFunnel(), "café", " cafe\u0301\u00a0");
     assertFinds(Funnels.caselessFunnel(), "Straße", "STRASSE");
+    assertFinds(Funnels.columnFunnel(), "José Díaz", "jose diaz");
     assertFinds(Funnels.byteArrayFunnel(), " é ".getBytes(UTF_8), " é ");
     assertFinds(Funnels.longFunnel(), Long.MIN_VALUE, "-9223372036854775808");
     assertFinds(Funnels.hexFunnel(), "0abc", "0ABC:17");

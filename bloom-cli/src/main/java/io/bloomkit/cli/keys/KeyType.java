@@ -32,7 +32,7 @@ import picocli.CommandLine.TypeConversionException;
 public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser<T> parser) {
   public static final char REPLACEMENT = '\uFFFD';
   public static final String HELP =
-      "text, caseless, exact, long or hex; also int, uuid, string or chars.";
+      "text, caseless, exact, long or hex; also int, uuid, column, string or chars.";
 
   private static final String PASSWORD = "password";
 
@@ -59,6 +59,7 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
       List.of(
           TEXT,
           stripped("caseless", Funnels.caselessFunnel(), text -> text),
+          stripped("column", Funnels.columnFunnel(), text -> text),
           EXACT,
           stripped("long", Funnels.longFunnel(), text -> whole(text, Long.SIZE)),
           stripped("hex", Funnels.hexFunnel(), KeyType::digest),
@@ -121,7 +122,7 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
 
   /** Returns whether a whole row of a table would pass for a key. */
   boolean takesAnyText() {
-    return (verbatim && !name.equals(PASSWORD)) || name.equals("text") || name.equals("caseless");
+    return verbatim ? !name.equals(PASSWORD) : List.of("text", "caseless", "column").contains(name);
   }
 
   /** For a hex type, returns the type whose key is the digest of a line, exactly as it is typed. */
