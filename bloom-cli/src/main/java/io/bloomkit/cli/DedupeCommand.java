@@ -7,6 +7,7 @@ import io.bloomkit.cli.keys.KeyFiles;
 import io.bloomkit.cli.keys.KeyType;
 import io.bloomkit.cli.keys.LineHasher;
 import io.bloomkit.cli.keys.Purpose;
+import io.bloomkit.cli.terminal.Heap;
 import io.bloomkit.cli.terminal.Output;
 import io.bloomkit.cli.terminal.Quantities;
 import io.bloomkit.cli.terminal.Streams;
@@ -73,12 +74,18 @@ final class DedupeCommand implements Subcommand {
   public int run(Streams streams) throws IOException {
     Variant variant = window == null ? Variant.SCALABLE : Variant.EXPIRING;
     HashedFilter<?> seen = Variants.create(variant, keyType.funnel(), expected, fpp, window);
+    Runnable freeExpired = Heap.collector();
     keyFiles.read(
         List.of(source),
         new LineHasher(keyType),
         Purpose.DEDUPE,
         streams.printingLines(),
-        batch -> printNew(batch, seen, streams.out()));
+        batch -> {
+          printNew(batch, seen, streams.out());
+          if (window != null) {
+            freeExpired.run();
+          }
+        });
     return 0;
   }
 
