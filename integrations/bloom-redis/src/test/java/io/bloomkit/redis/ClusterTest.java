@@ -31,7 +31,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.Protocol;
 import redis.clients.jedis.args.ClusterResetType;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
@@ -49,13 +48,12 @@ class ClusterTest {
   void formCluster() throws Exception {
     for (int i = 0; i < 3; i++) {
       String bus = Integer.toString(Server.freePort());
-      Server node = new Server("--cluster-enabled", "yes", "--cluster-port", bus);
+      Server node = Server.clusterNode(bus);
       int index = i;
       node.admin(
           jedis -> jedis.clusterAddSlotsRange(index * SLOTS / 3, (index + 1) * SLOTS / 3 - 1));
       node.admin(jedis -> jedis.clusterSetConfigEpoch(index + 1));
-      String[] meet = {"MEET", Server.HOST, Integer.toString(node.port), bus};
-      nodes.forEach(old -> old.admin(jedis -> jedis.sendCommand(Protocol.Command.CLUSTER, meet)));
+      nodes.forEach(old -> old.meet(node, bus));
       nodes.add(node);
     }
   }
@@ -63,7 +61,7 @@ class ClusterTest {
   @BeforeEach
   void connect() throws Exception {
     for (Server node : nodes) {
-      Server.await("the cluster", () -> node.admin(Jedis::clusterInfo).contains("state:ok"));
+      node.awaitCluster();
       node.admin(Jedis::flushAll);
     }
     redis = connect(nodes.get(0));
@@ -132,21 +130,13 @@ class ClusterTest {
   @Test
   void clientLeavesANodeThatWasRemoved() throws Exception {
     String bus = Integer.toString(Server.freePort());
-    try (Server extra =
-        new Server(
-            "--cluster-enabled",
-            "yes",
-            "--cluster-port",
-            bus,
-            "--cluster-allow-replica-migration",
-            "no")) {
-      String[] meet = {"MEET", Server.HOST, Integer.toString(extra.port), bus};
+    try (Server extra = Server.clusterNode(bus)) {
       String id = extra.admin(Jedis::clusterMyId);
       for (Server node : nodes) {
-        node.admin(jedis -> jedis.sendCommand(Protocol.Command.CLUSTER, meet));
+        node.meet(extra, bus);
         Server.await("the meeting", () -> node.admin(Jedis::clusterNodes).contains(id));
       }
-      Server.await("the node", () -> extra.admin(Jedis::clusterInfo).contains("state:ok"));
+      extra.awaitCluster();
       fill(redis.create("f", longFunnel(), KEYS, 0.01), KEYS);
       String key = "bloomkit:{f:0}:live";
       Server home = holderOf(key);
@@ -190,7 +180,7 @@ class ClusterTest {
 
   private void crash(Server node) throws Exception {
     node.crash();
-    Server.await("the node", () -> node.admin(Jedis::clusterInfo).contains("state:ok"));
+    node.awaitCluster();
   }
 
   @Test

@@ -10,7 +10,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.GuardTransaction;
+import io.bloomkit.redis.internal.wire.Providers;
 import java.io.IOException;
+import java.net.URI;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -23,6 +26,7 @@ import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.args.ClientType;
+import redis.clients.jedis.args.ClusterFailoverOption;
 import redis.clients.jedis.params.ClientKillParams;
 import redis.clients.jedis.providers.PooledConnectionProvider;
 import redis.clients.jedis.providers.SentineledConnectionProvider;
@@ -106,6 +110,7 @@ class FailoverTest {
     start(appendOnly);
     try (Witnesses witnesses = new Witnesses(this::connect)) {
       loseWrites(witnesses);
+      // The case without the file also covers a replica that takes writes.
       a.admin(jedis -> jedis.configSet("replica-read-only", appendOnly));
       a.follow(b);
       witnesses.assertNothingAnswers(SharedFilterException.class);
@@ -177,7 +182,7 @@ class FailoverTest {
   @Test
   void firstPutAfterAFailbackIsNoWinner() throws Exception {
     start("no");
-    // A sync of this size takes far less than the half second after which a connection is checked.
+    // Unless the machine is slow, the connection has no time to count as idle and be checked.
     try (RedisFilters redis = connect()) {
       BloomFilter<Long> filter = redis.create("f", longFunnel(), 100, 1e-9);
       b.follow(a);
@@ -207,6 +212,30 @@ class FailoverTest {
       a.follow(b);
       Server.await("the row", () -> reader.mightExist(1L));
       assertTrue(reader.stats().armed());
+    }
+  }
+
+  @Test
+  void clustersFailoverIsAnErrorUntilARebuild() throws Exception {
+    String bus = "" + Server.freePort();
+    a = Server.clusterNode("" + Server.freePort());
+    b = Server.clusterNode(bus);
+    a.admin(jedis -> jedis.clusterAddSlotsRange(0, 16_383));
+    a.meet(b, bus);
+    String primary = a.admin(Jedis::clusterMyId);
+    Server.await("the meeting", () -> b.admin(Jedis::clusterNodes).contains(primary));
+    b.admin(jedis -> jedis.clusterReplicate(primary));
+    a.awaitCluster();
+    List<URI> seeds = List.of(a.uri());
+    try (Witnesses witnesses =
+        new Witnesses(
+            () -> new RedisFilters(Providers.toCluster(seeds, Server.PATIENCE), Server.QUICK))) {
+      Server.await("the replica", () -> b.keys("*:live").size() == 2);
+      b.admin(jedis -> jedis.clusterFailover(ClusterFailoverOption.TAKEOVER));
+      Server.await("the demotion", () -> a.info("role").equals("slave"));
+      b.awaitCluster();
+      witnesses.assertNothingAnswers(FilterLostException.class);
+      witnesses.repair();
     }
   }
 

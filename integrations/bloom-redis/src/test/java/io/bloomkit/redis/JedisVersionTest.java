@@ -125,14 +125,7 @@ class JedisVersionTest {
   @Test
   void clusterCanComeUpAfterItsClient() throws Exception {
     String bus = "" + Server.freePort();
-    try (Server node =
-        new Server(
-            "--cluster-enabled",
-            "yes",
-            "--cluster-port",
-            bus,
-            "--cluster-announce-ip",
-            Server.HOST)) {
+    try (Server node = Server.clusterNode(bus)) {
       node.admin(jedis -> jedis.clusterAddSlotsRange(0, 16_383));
       node.admin(Jedis::clusterSaveConfig);
       node.kill();

@@ -24,6 +24,7 @@ import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.Protocol;
 import redis.clients.jedis.providers.PooledConnectionProvider;
 
 /** A server of the test's own, without persistence. -Dredis.server names another program. */
@@ -51,6 +52,28 @@ final class Server implements AutoCloseable {
     command.addAll(List.of("--bind", HOST, "--port", Integer.toString(port)));
     command.addAll(options);
     start();
+  }
+
+  static Server clusterNode(String busPort) throws Exception {
+    return new Server(
+        "--cluster-enabled",
+        "yes",
+        "--cluster-port",
+        busPort,
+        "--cluster-announce-ip",
+        HOST,
+        "--cluster-allow-replica-migration",
+        "no");
+  }
+
+  void meet(Server other, String busPort) {
+    admin(
+        jedis ->
+            jedis.sendCommand(Protocol.Command.CLUSTER, "MEET", HOST, "" + other.port, busPort));
+  }
+
+  void awaitCluster() throws Exception {
+    await("the cluster", () -> admin(Jedis::clusterInfo).contains("state:ok"));
   }
 
   static Server sentinel(String name, Server primary) throws Exception {

@@ -25,6 +25,7 @@ final class Servers {
   /** Null until a cluster has answered for the first time. */
   private volatile @Nullable ConnectionProvider provider;
 
+  private volatile @Nullable Throwable whyNotOpen;
   private CompletableFuture<?> renewal = CompletableFuture.completedFuture(true);
   private boolean closed;
 
@@ -32,21 +33,34 @@ final class Servers {
   Servers(Supplier<ConnectionProvider> opener, Executor background) {
     this.opener = opener;
     this.background = background;
-    try {
-      provider = opener.get();
-    } catch (JedisException e) {
-      Throwable reason = e.getSuppressed().length > 0 ? e.getSuppressed()[0] : e;
-      if (!(reason instanceof JedisConnectionException)) {
-        throw new SharedFilterException(
-            "No seed answered as a node of a cluster: " + reason.getMessage(), e);
-      }
+    open();
+    if (provider == null && !(whyNotOpen instanceof JedisConnectionException)) {
+      throw new SharedFilterException(notOpen(), whyNotOpen);
     }
+  }
+
+  private void open() {
+    try {
+      ConnectionProvider opened = opener.get();
+      synchronized (this) {
+        provider = opened;
+        if (closed) {
+          close();
+        }
+      }
+    } catch (JedisException e) {
+      whyNotOpen = e.getSuppressed().length > 0 ? e.getSuppressed()[0] : e;
+    }
+  }
+
+  private String notOpen() {
+    return "No seed answered as a node of a cluster: " + whyNotOpen;
   }
 
   private ConnectionProvider provider() {
     ConnectionProvider known = provider;
     if (known == null) {
-      throw new JedisConnectionException("No seed of the cluster has answered yet.");
+      throw new JedisConnectionException(notOpen());
     }
     return known;
   }
@@ -96,14 +110,8 @@ final class Servers {
   private void renew() {
     if (provider instanceof ClusterConnectionProvider cluster) {
       cluster.renewSlotCache();
-      return;
-    }
-    ConnectionProvider opened = opener.get();
-    synchronized (this) {
-      provider = opened;
-      if (closed) {
-        close();
-      }
+    } else {
+      open();
     }
   }
 
