@@ -56,7 +56,7 @@ class RebuildTest extends ServerFixture {
   void everyPutOfACountingFilterKeepsItsOwnCount() {
     SharedCountingFilter<Long> filter = redis.createCounting("f", longFunnel(), 100, EXACT);
     filter.rebuild(1000, keys -> filter.putEach(List.of(1L, 1L)));
-    assertTrue(filter.remove(1L) && filter.remove(1L) && !filter.mightContain(1L));
+    assertEquals(2, filter.removeEach(List.of(1L, 1L, 1L)));
   }
 
   @Test
@@ -80,11 +80,11 @@ class RebuildTest extends ServerFixture {
             for (int round = 0; !done.get() && (thread < 2 || round < 6); round++) {
               if (thread == 2) {
                 // The source holds only keys whose put has returned, so the scan misses the latest.
-                filter.rebuild(200_000 + 100_000 * (round % 3), source::forEach);
+                filter.rebuild(200_000 + 100_000L * (round % 3), source::forEach);
                 continue;
               }
               long first = thread == 0 ? front.getAndIncrement() : front.get();
-              List<Long> keys = LongStream.range(first, first + 1 + 3 * thread).boxed().toList();
+              List<Long> keys = LongStream.range(first, first + 1 + 3L * thread).boxed().toList();
               boolean[] fresh = new boolean[keys.size()];
               filter.putEach(keys, fresh);
               source.addAll(keys);

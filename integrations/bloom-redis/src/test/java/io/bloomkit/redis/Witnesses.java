@@ -9,8 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
@@ -27,7 +27,7 @@ final class Witnesses implements AutoCloseable {
   /** The first call after an event is the one at risk, so each kind of call has its own client. */
   private final List<Witness> idle;
 
-  private final FutureTask<?> checks = new FutureTask<>(this::keepChecking, true);
+  private final CompletableFuture<?> checks;
   private volatile boolean stopped;
 
   private final class Witness implements AutoCloseable {
@@ -48,7 +48,7 @@ final class Witnesses implements AutoCloseable {
     write(10);
     busy = new Witness();
     idle = List.of(new Witness(), new Witness(), new Witness());
-    new Thread(checks).start();
+    checks = CompletableFuture.runAsync(this::keepChecking, task -> new Thread(task).start());
   }
 
   /** Puts new keys, and inserts them as rows. */
@@ -129,11 +129,11 @@ final class Witnesses implements AutoCloseable {
   }
 
   @Override
-  public void close() throws Exception {
+  public void close() {
     stopped = true;
     try (writer;
         busy) {
-      checks.get();
+      checks.join();
     } finally {
       idle.forEach(Witness::close);
     }
