@@ -13,6 +13,13 @@
 
   <dependencies>
     <dependency>
+      <!-- Only to compile the annotation that tells Kryo how to store a filter. -->
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <version>5.6.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.bloomkit</groupId>
       <artifactId>bloom-core</artifactId>
     </dependency>

@@ -2,6 +2,7 @@ package io.bloomkit;
 
 import io.bloomkit.internal.hash.FunnelIds;
 import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.hash.HashingSink;
 import io.bloomkit.internal.hash.StringHashes;
 import io.bloomkit.internal.hash.WrappingFunnel;
 import java.io.Serializable;
@@ -145,6 +146,26 @@ final class BuiltInFunnels {
       for (E element : key) {
         elements.funnel(element, into);
       }
+    }
+
+    /** Each inner list is one field here. {@link #funnel} joins them, as Guava's files need. */
+    @Override
+    public long hash(Iterable<? extends E> key) {
+      HashingSink sink = new HashingSink();
+      if (isSequence(elements)) {
+        for (E inner : key) {
+          sink.putLong(elements.hash(inner));
+        }
+      } else {
+        funnel(key, sink);
+      }
+      return sink.hash();
+    }
+
+    private static boolean isSequence(Funnel<?> funnel) {
+      return funnel instanceof Named<?> named
+          ? isSequence(named.delegate)
+          : funnel instanceof Sequences;
     }
 
     @Override

@@ -66,8 +66,7 @@ public final class FilterFiles {
   /** As {@link #map(Path, Funnel)}, with a choice about the checksum. */
   public static <T> BloomView<T> map(Path file, Funnel<? super T> funnel, Checksum checksum)
       throws IOException {
-    return new ReadOnlyFilter<>(
-        funnel, StoredTables.map(file, funnel.id(), checksum != Checksum.SKIP));
+    return new ReadOnlyFilter<>(funnel, StoredTables.map(file, funnel, checksum != Checksum.SKIP));
   }
 
   /**
@@ -84,12 +83,12 @@ public final class FilterFiles {
   public static <T> BloomView<T> wrap(
       ByteBuffer buffer, Funnel<? super T> funnel, Checksum checksum) throws IOException {
     return new ReadOnlyFilter<>(
-        funnel, StoredTables.wrap(buffer, funnel.id(), checksum != Checksum.SKIP));
+        funnel, StoredTables.wrap(buffer, funnel, checksum != Checksum.SKIP));
   }
 
   private static <T> BloomView<T> read(FilterInput in, Funnel<? super T> funnel)
       throws IOException {
-    Header header = in.header(funnel.id());
+    Header header = in.header(funnel);
     return switch (header.variant()) {
       case STANDARD -> StandardFilter.read(in, funnel);
       case SNAPSHOT -> {

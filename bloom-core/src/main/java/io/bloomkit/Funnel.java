@@ -1,6 +1,7 @@
 package io.bloomkit;
 
 import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.internal.hash.HashingSink;
 import java.io.Serializable;
 
 /**
@@ -35,7 +36,7 @@ public interface Funnel<T> extends Serializable {
 
   /**
    * Returns the identity that files record, so that opening one with another funnel is refused. All
-   * unnamed custom funnels share one identity: name yours with {@link Funnels#named}.
+   * unnamed custom funnels share one identity, so name yours with {@link Funnels#named}.
    */
   default String id() {
     return FunnelIds.UNNAMED;

@@ -8,6 +8,8 @@ import io.bloomkit.internal.SerializedForm;
 import io.bloomkit.internal.TableFilter;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.OldKeys;
+import io.bloomkit.internal.hash.HashChange;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.BitTable;
 import java.io.IOException;
@@ -28,19 +30,30 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
   static <T> StandardFilter<T> empty(Funnel<? super T> funnel, Shape shape, long seed) {
     Header header =
         new Header(
-            Variant.STANDARD, funnel.id(), seed, shape.expectedKeys(), shape.fpp(), shape.layout());
+                Variant.STANDARD,
+                funnel.id(),
+                seed,
+                shape.expectedKeys(),
+                shape.fpp(),
+                shape.layout())
+            .madeWith(funnel);
     return new StandardFilter<>(funnel, header, new BitTable(shape.layout(), header.multiplier(0)));
   }
 
   static <T> StandardFilter<T> read(FilterInput in, Funnel<? super T> funnel) throws IOException {
-    Header header = in.header(Variant.STANDARD, funnel.id());
+    Header header = in.header(Variant.STANDARD, funnel);
     BitTable table = new BitTable(header.layout(), header.multiplier(0), in.readSingleTable());
     return new StandardFilter<>(funnel, header, table);
   }
 
   @Override
-  public boolean mightContainHash(long hash) {
+  protected boolean holds(long hash) {
     return table.contains(hash);
+  }
+
+  @Override
+  protected boolean needsRepeats() {
+    return false;
   }
 
   @Override
@@ -73,14 +86,23 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
   public void putAll(BloomFilter<T> other) {
     checkCompatible(other);
     StandardFilter<T> that = (StandardFilter<T>) other;
-    table.unite(that.table);
+    merge(that, () -> table.unite(that.table));
     phantomKeys = Math.max(phantomKeys, that.phantomKeys);
   }
 
   @Override
   public void retainAll(BloomFilter<T> other) {
     long overlap = approximateOverlap(other);
-    table.intersect(((StandardFilter<T>) other).table);
+    StandardFilter<T> that = (StandardFilter<T>) other;
+    if (change != HashChange.NONE && oldKeys().or(that.oldKeys()) != OldKeys.NONE) {
+      if (change == HashChange.NESTED_LISTS) {
+        throw new IllegalArgumentException(
+            "Cannot intersect the filters. One has lists of lists from bloomkit 1.0.0, which hashed"
+                + " them differently, so common keys would be lost. Build it again from its keys.");
+      }
+      mixWith(OldKeys.UNTRACEABLE);
+    }
+    merge(that, () -> table.intersect(that.table));
     phantomKeys = Math.max(0, table.fill().keys() - overlap);
   }
 

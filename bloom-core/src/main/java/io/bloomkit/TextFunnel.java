@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bloomkit.internal.hash.ColumnText;
 import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.internal.hash.HashingSink;
 import io.bloomkit.internal.hash.Spaces;
 import io.bloomkit.internal.hash.StringHashes;
 import java.util.HexFormat;
@@ -26,13 +27,15 @@ enum TextFunnel implements Funnel<CharSequence> {
 
   @Override
   public void funnel(CharSequence key, PrimitiveSink into) {
-    if (into instanceof HashingSink sink) {
-      sink.putTextHash(hash(key));
-    } else {
-      String text = checked(key);
+    String text = checked(key);
+    if (!(into instanceof HashingSink sink)) {
       String normal =
           this == COLUMN ? ColumnText.reduced(text) : StringHashes.normalText(text, this != TEXT);
       into.putBytes(normal.getBytes(UTF_8));
+    } else if (this == COLUMN) {
+      sink.putLong(ColumnText.hash(text));
+    } else {
+      sink.putText(text, this != TEXT);
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
   protected final BatchAction lookingUp = this::findAll;
 
   protected AbstractQuery(Funnel<? super T> funnel) {
-    String id = funnel.id();
+    String id = FunnelIds.withoutNames(funnel);
     this.funnel = funnel;
     this.longKeys = FunnelIds.takesLongs(id);
     this.byteKeys = id.equals(FunnelIds.BYTES);
@@ -48,8 +49,13 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
   }
 
   @Override
-  public final int mightContainEach(List<? extends T> keys, boolean[] results) {
-    return (int) applyToEach(lookingUp, keys, withRoom(results, keys.size()));
+  public int mightContainEach(List<? extends T> keys, boolean[] results) {
+    return (int) applyToEach(lookingUp, this, keys, withRoom(results, keys.size()));
+  }
+
+  /** Whether a batch, which knows only hashes, could give the wrong answer for this one. */
+  protected boolean isInDoubt(long hash) {
+    return false;
   }
 
   /** Returns a batch for a call with this many keys, or {@code Integer.MAX_VALUE} if unknown. */
@@ -107,9 +113,22 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
     return trueAnswers;
   }
 
-  /** As {@link #applyToLongs}, for keys of any type. */
+  /** For a call in which no key can be in doubt, or none needs other treatment if it is. */
   protected final long applyToEach(
       BatchAction action, Iterable<? extends T> keys, boolean @Nullable [] results) {
+    return applyToEach(action, null, keys, results);
+  }
+
+  /**
+   * As {@link #applyToLongs}, for keys of any type.
+   *
+   * @param alone does the same as the action for one key, and is given those that are in doubt
+   */
+  protected final long applyToEach(
+      BatchAction action,
+      @Nullable Predicate<T> alone,
+      Iterable<? extends T> keys,
+      boolean @Nullable [] results) {
     long trueAnswers = 0;
     int size = keys instanceof Collection<?> all ? all.size() : Integer.MAX_VALUE;
     try (Batch batch = borrowBatch(size)) {
@@ -119,16 +138,25 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
       try {
         for (T key : keys) {
           hashInto(batch, count, Objects.requireNonNull(key, "key"));
-          if (++count == capacity) {
+          Predicate<T> single = isInDoubt(batch.hashes[count]) ? alone : null;
+          if (single != null || ++count == capacity) {
             // Reset first: a batch that fails must not be applied again below.
+            int gathered = count;
             count = 0;
-            trueAnswers += apply(action, batch, capacity, results, done);
-            done += capacity;
+            trueAnswers += apply(action, batch, gathered, results, done);
+            done += gathered;
+          }
+          if (single != null) {
+            boolean answer = single.test(key);
+            trueAnswers += answer ? 1 : 0;
+            if (results != null) {
+              results[done++] = answer;
+            }
           }
         }
       } finally {
         // Also when the iterator or the funnel throws: the keys before that one must not be lost.
-        trueAnswers += count == 0 ? 0 : apply(action, batch, count, results, done);
+        trueAnswers += apply(action, batch, count, results, done);
       }
     }
     return trueAnswers;
@@ -136,7 +164,7 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
 
   private static int apply(
       BatchAction action, Batch batch, int count, boolean @Nullable [] results, int at) {
-    int found = action.apply(batch, count);
+    int found = count == 0 ? 0 : action.apply(batch, count);
     if (results != null) {
       Arrays.fill(results, at, at + count, false);
       for (int i = 0; i < found; i++) {

@@ -3,6 +3,7 @@ package io.bloomkit.internal;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.format.StoredTables;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.BufferTable;
@@ -33,10 +34,15 @@ public final class ReadOnlyFilter<T> extends AbstractView<T> {
   }
 
   @Override
-  public boolean mightContainHash(long hash) {
+  protected boolean holds(long hash) {
     return onlyBuffer != null
         ? onlyBuffer.contains(hash)
         : Chain.contains(tables, header.firstLivePart(), tables.length, hash);
+  }
+
+  @Override
+  protected OldKeys oldKeys() {
+    return header.oldKeys();
   }
 
   @Override

@@ -3,7 +3,9 @@ package io.bloomkit.internal;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.internal.hash.WrappingFunnel;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.HeapTable;
 import io.bloomkit.internal.table.Table;
@@ -14,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What the standard and the counting filter share: one header and one table on the heap. */
 public abstract class TableFilter<T> extends AbstractFilter<T> {
-  protected final Header header;
+  /** Changes only when keys of release 1.0.0 are merged in. */
+  protected volatile Header header;
+
+  private final Object headerChange = new Object();
 
   protected TableFilter(Funnel<? super T> funnel, Header header) {
     super(funnel);
@@ -22,6 +27,11 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
   }
 
   protected abstract HeapTable table();
+
+  @Override
+  protected OldKeys oldKeys() {
+    return header.oldKeys();
+  }
 
   @Override
   protected int findAll(Batch batch, int count) {
@@ -74,7 +84,36 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
       return "funnel differs: two unnamed funnels may hash differently. If they do not, give both"
           + " the same name with Funnels.named";
     }
+    String ours = knownHashing();
+    String theirs = that.knownHashing();
+    if (difference == null && !ours.isEmpty() && !theirs.isEmpty() && !ours.equals(theirs)) {
+      return "funnel differs: one name stands for %s and for %s"
+          .formatted(FunnelIds.source(ours), FunnelIds.source(theirs));
+    }
     return difference;
+  }
+
+  /** Empty for a file of 1.0.0 that was opened by its funnel's id alone, as the command does. */
+  private String knownHashing() {
+    if (funnel instanceof WrappingFunnel<?> wrapping) {
+      return wrapping.idWithoutNames();
+    }
+    Header now = header;
+    return now.oldKeys() == OldKeys.NONE ? now.hashing() : "";
+  }
+
+  /** Runs a merge of the tables, and takes over the other filter's old keys. */
+  protected final void merge(TableFilter<?> other, Runnable tables) {
+    mixWith(other.oldKeys());
+    tables.run();
+    // The other filter may have taken in old keys meanwhile.
+    mixWith(other.oldKeys());
+  }
+
+  protected final void mixWith(OldKeys added) {
+    synchronized (headerChange) {
+      header = header.mixedWith(added);
+    }
   }
 
   protected final void checkCompatible(Object other) {

@@ -23,17 +23,22 @@ import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.HeapTable;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 
 /** Binds a funnel to a table of counters. */
 @DefaultSerializer(KryoSerializer.class)
 final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFilter<T>, Copyable {
   private final CounterTable table;
   private final BatchAction removing;
+  private final LongPredicate lowering;
+  private final Predicate<T> removeAlone = this::remove;
 
   private CountingFilter(Funnel<? super T> funnel, Header header, CounterTable table) {
     super(funnel, header);
     this.table = table;
     this.removing = table::removeAll;
+    this.lowering = table::remove;
   }
 
   private CountingFilter(Funnel<? super T> funnel, Header header, long[] array) {
@@ -44,17 +49,18 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
       Funnel<? super T> funnel, long expected, double fpp, long seed) {
     long keys = Checks.zeroAsOne(expected);
     PairedLayout layout = Sizing.paired(Cells.COUNTERS, keys, fpp);
-    Header header = new Header(Variant.COUNTING, funnel.id(), seed, keys, fpp, layout);
+    Header header =
+        new Header(Variant.COUNTING, funnel.id(), seed, keys, fpp, layout).madeWith(funnel);
     return new CountingFilter<>(funnel, header, HeapTable.newArray(layout.words()));
   }
 
   static <T> CountingFilter<T> read(FilterInput in, Funnel<? super T> funnel) throws IOException {
-    Header header = in.header(Variant.COUNTING, funnel.id());
+    Header header = in.header(Variant.COUNTING, funnel);
     return new CountingFilter<>(funnel, header, in.readSingleTable());
   }
 
   @Override
-  public boolean mightContainHash(long hash) {
+  protected boolean holds(long hash) {
     return table.contains(hash);
   }
 
@@ -76,7 +82,7 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
 
   @Override
   public boolean remove(T key) {
-    return table.remove(hashOf(key));
+    return remove(key, lowering);
   }
 
   @Override
@@ -86,7 +92,7 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
 
   @Override
   public boolean removeHash(long hash) {
-    return table.remove(hash);
+    return isInDoubt(hash) || table.remove(hash);
   }
 
   @Override
@@ -96,12 +102,13 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
 
   @Override
   public long removeEach(Iterable<? extends T> keys) {
-    return applyToEach(removing, keys, null);
+    return applyToEach(removing, removeAlone, keys, null);
   }
 
   @Override
   public long countAtMost(T key) {
-    int lowest = table.lowestCounter(hashOf(key));
+    long hash = hashOf(key);
+    int lowest = holdsFormerly(key, hash) ? CounterTable.STUCK : table.lowestCounter(hash);
     return lowest == CounterTable.STUCK ? Long.MAX_VALUE : lowest;
   }
 
@@ -124,7 +131,8 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
   @Override
   public void putAll(BloomFilter<T> other) {
     checkCompatible(other);
-    table.add(((CountingFilter<T>) other).table);
+    CountingFilter<T> that = (CountingFilter<T>) other;
+    merge(that, () -> table.add(that.table));
   }
 
   @Override

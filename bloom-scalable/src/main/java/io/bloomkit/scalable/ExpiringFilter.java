@@ -13,6 +13,7 @@ import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Growth;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.format.Header.Part;
+import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.format.Window;
 import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.internal.table.Batch;
@@ -89,14 +90,15 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
     Window window = new Window(length.plusNanos(999_999).toMillis(), !isSystem(clock));
     Header settings =
         new Header(
-            Variant.EXPIRING,
-            funnel.id(),
-            scaling.seed,
-            Checks.zeroAsOne(keys),
-            fpp,
-            scaling.growth,
-            window,
-            List.of(first));
+                Variant.EXPIRING,
+                funnel.id(),
+                scaling.seed,
+                Checks.zeroAsOne(keys),
+                fpp,
+                scaling.growth,
+                window,
+                List.of(first))
+            .madeWith(funnel);
     Slice slice = Slice.empty(settings, List.of(), window.sliceAt(clock.millis()));
     return new ExpiringFilter<>(funnel, settings, clock, List.of(slice));
   }
@@ -104,7 +106,7 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
   /** A null clock stands for the system's, and is refused if the filter had another. */
   static <T> ExpiringFilter<T> read(
       FilterInput in, Funnel<? super T> funnel, @Nullable InstantSource clock) throws IOException {
-    Header header = in.header(Variant.EXPIRING, funnel.id());
+    Header header = in.header(Variant.EXPIRING, funnel);
     if (clock == null && Objects.requireNonNull(header.window()).ownClock()) {
       throw in.error(
           "holds an expiring filter with a clock of its own, and by the system's clock its keys could"
@@ -138,7 +140,7 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
 
   /** Reads the clock only for a key that it finds, since that takes as long as the search. */
   @Override
-  public boolean mightContainHash(long hash) {
+  protected boolean holds(long hash) {
     Slice[] all = slices;
     Slice latest = latestWith(hash, all, all.length);
     return latest != null && now() < latest.expiryMillis;
@@ -151,6 +153,11 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
       }
     }
     return null;
+  }
+
+  @Override
+  protected OldKeys oldKeys() {
+    return OldKeys.NONE;
   }
 
   @Override
@@ -306,6 +313,7 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
         new Header(
             Variant.EXPIRING,
             settings.funnelId(),
+            settings.hashing(),
             settings.seed(),
             settings.expectedKeys(),
             settings.fpp(),

@@ -14,6 +14,7 @@ import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Growth;
 import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.Chain;
 import java.io.IOException;
@@ -51,23 +52,33 @@ final class ScalableFilter<T> extends AbstractFilter<T>
             scaling.growth,
             null,
             List.of(first));
-    return new ScalableFilter<>(funnel, Stages.empty(header));
+    return new ScalableFilter<>(funnel, Stages.empty(header.madeWith(funnel)));
   }
 
   static <T> ScalableFilter<T> read(FilterInput in, Funnel<? super T> funnel) throws IOException {
-    Header header = in.header(Variant.SCALABLE, funnel.id());
+    Header header = in.header(Variant.SCALABLE, funnel);
     return new ScalableFilter<>(
         funnel, new Stages(header, Stages.readTables(in), in.readTrailer(true)));
   }
 
   @Override
-  public boolean mightContainHash(long hash) {
+  protected boolean holds(long hash) {
     return chain.contains(hash);
+  }
+
+  @Override
+  protected OldKeys oldKeys() {
+    return header().oldKeys();
   }
 
   @Override
   protected int findAll(Batch batch, int count) {
     return Chain.findAll(chain.stages().tables, 0, batch, count);
+  }
+
+  @Override
+  protected boolean needsRepeats() {
+    return false;
   }
 
   @Override

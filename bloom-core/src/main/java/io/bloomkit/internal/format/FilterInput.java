@@ -3,7 +3,7 @@ package io.bloomkit.internal.format;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.bloomkit.FilterInfo.Variant;
-import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.Funnel;
 import io.bloomkit.internal.table.HeapTable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -83,18 +83,16 @@ public final class FilterInput {
   }
 
   /** Returns the header, which must belong to the given funnel. */
-  public Header header(String funnelId) throws IOException {
-    String stored = header().funnelId();
-    if (!stored.equals(funnelId)) {
-      throw error(
-          "holds %s keys, but was opened with %s. Open it with %s."
-              .formatted(stored, FunnelIds.source(funnelId), FunnelIds.source(stored)));
+  public Header header(Funnel<?> funnel) throws IOException {
+    String objection = header().objectionTo(funnel);
+    if (objection != null) {
+      throw error(objection);
     }
     return header();
   }
 
   /** Returns the header, which must belong to the given variant and funnel. */
-  public Header header(Variant variant, String funnelId) throws IOException {
+  public Header header(Variant variant, Funnel<?> funnel) throws IOException {
     Variant found = header().variant();
     if (found != variant) {
       String word = found.name().charAt(0) + found.name().substring(1).toLowerCase(Locale.ROOT);
@@ -105,7 +103,7 @@ public final class FilterInput {
                   Header.describe(variant),
                   found == Variant.SNAPSHOT ? "FilterFiles.read" : word + "BloomFilter.readFrom"));
     }
-    return header(funnelId);
+    return header(funnel);
   }
 
   private Header readHeader() throws IOException {

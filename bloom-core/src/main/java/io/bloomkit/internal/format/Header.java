@@ -3,8 +3,11 @@ package io.bloomkit.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bloomkit.FilterInfo.Variant;
+import io.bloomkit.Funnel;
 import io.bloomkit.internal.hash.FunnelIds;
+import io.bloomkit.internal.hash.HashChange;
 import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.hash.WrappingFunnel;
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.internal.layout.Layout;
@@ -15,10 +18,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that describes a filter apart from its contents. Scalable and expiring filters have a growth,
  * and only the latter a window.
+ *
+ * @param hashing the funnel's id without names, which vouches that all keys were hashed as that
+ *     funnel hashes them now. It is empty if the id says as much, and if any keys are from release
+ *     1.0.0: see {@link #oldKeys}.
  */
 public record Header(
     Variant variant,
     String funnelId,
+    String hashing,
     long seed,
     long expectedKeys,
     double fpp,
@@ -29,6 +37,11 @@ public record Header(
   public static final long DEFAULT_SEED = 0;
   public static final int MAX_PARTS = 255;
   public static final int MAX_FUNNEL_ID_BYTES = 1024;
+
+  /** No name has this character. */
+  static final char HASHING_SEPARATOR = '\0';
+
+  private static final String UNTRACEABLE = "?";
 
   static final int FIXED_BYTES = 64;
   static final int CHECKSUM_BYTES = 4;
@@ -53,6 +66,7 @@ public record Header(
   public Header {
     Checks.inRange(
         "the funnel id's length", funnelId.getBytes(UTF_8).length, 1, MAX_FUNNEL_ID_BYTES);
+    Checks.inRange("the hashing's length", hashing.getBytes(UTF_8).length, 0, MAX_FUNNEL_ID_BYTES);
     Checks.keyCount("expectedKeys", expectedKeys);
     Checks.rate(fpp);
     Checks.inRange("the number of tables", parts.size(), 1, growth == null ? 1 : MAX_PARTS);
@@ -72,6 +86,19 @@ public record Header(
     }
   }
 
+  /** Has no hashing yet: see {@link #madeWith}. */
+  public Header(
+      Variant variant,
+      String funnelId,
+      long seed,
+      long expectedKeys,
+      double fpp,
+      @Nullable Growth growth,
+      @Nullable Window window,
+      List<Part> parts) {
+    this(variant, funnelId, "", seed, expectedKeys, fpp, growth, window, parts);
+  }
+
   /** Describes a filter of one table. */
   public Header(
       Variant variant, String funnelId, long seed, long expectedKeys, double fpp, Layout layout) {
@@ -87,7 +114,59 @@ public record Header(
   }
 
   public Header with(Variant variant, List<Part> parts) {
-    return new Header(variant, funnelId, seed, expectedKeys, fpp, growth, window, parts);
+    return new Header(variant, funnelId, hashing, seed, expectedKeys, fpp, growth, window, parts);
+  }
+
+  /** Completes the header of a new, empty filter. */
+  public Header madeWith(Funnel<?> funnel) {
+    String bareId = FunnelIds.withoutNames(funnel);
+    boolean idSaysAll = bareId.equals(funnelId) && HashChange.of(funnel) == HashChange.NONE;
+    return withHashing(idSaysAll ? "" : bareId);
+  }
+
+  private Header withHashing(String hashing) {
+    return new Header(variant, funnelId, hashing, seed, expectedKeys, fpp, growth, window, parts);
+  }
+
+  public OldKeys oldKeys() {
+    if (hashing.equals(UNTRACEABLE)) {
+      return OldKeys.UNTRACEABLE;
+    }
+    return hashing.isEmpty() ? OldKeys.POSSIBLE : OldKeys.NONE;
+  }
+
+  /** Returns the header after such keys were merged in. */
+  public Header mixedWith(OldKeys added) {
+    return switch (oldKeys().or(added)) {
+      case NONE -> this;
+      case POSSIBLE -> withHashing("");
+      case UNTRACEABLE -> withHashing(UNTRACEABLE);
+    };
+  }
+
+  /**
+   * Says why the funnel cannot find this filter's keys, as a sentence's predicate, or gives null.
+   */
+  public @Nullable String objectionTo(Funnel<?> funnel) {
+    if (!funnelId.equals(funnel.id())) {
+      return "holds %s keys, but was opened with %s. Open it with %s."
+          .formatted(funnelId, FunnelIds.source(funnel.id()), FunnelIds.source(funnelId));
+    } else if (oldKeys() == OldKeys.NONE
+        && funnel instanceof WrappingFunnel<?> wrapping
+        && !hashing.equals(wrapping.idWithoutNames())) {
+      return ("was written with %s around %s, but opened with that name around %s, which hashes"
+              + " differently. Open it as it was written.")
+          .formatted(
+              FunnelIds.source(funnelId),
+              FunnelIds.source(hashing),
+              FunnelIds.source(wrapping.idWithoutNames()));
+    }
+    return null;
+  }
+
+  /** The id and the hashing, as a file has them. */
+  byte[] funnelField() {
+    return (hashing.isEmpty() ? funnelId : funnelId + HASHING_SEPARATOR + hashing).getBytes(UTF_8);
   }
 
   /** The layout of the first table. */
@@ -174,8 +253,7 @@ public record Header(
 
   /** The size of the whole stored filter. */
   public long fileBytes() {
-    int headerBytes =
-        FIXED_BYTES + variableBytes(variant, funnelId.getBytes(UTF_8).length, parts.size());
+    int headerBytes = FIXED_BYTES + variableBytes(variant, funnelField().length, parts.size());
     return headerBytes + bodyBytes() + (growth == null ? 0 : Long.BYTES) + CHECKSUM_BYTES;
   }
 

@@ -37,7 +37,7 @@ final class HeaderCodec {
 
   /** Returns the two sections, without their checksums. */
   static List<ByteBuffer> encode(Header header) {
-    byte[] id = header.funnelId().getBytes(UTF_8);
+    byte[] id = header.funnelField();
     Growth growth = header.growth();
     ByteBuffer fixed = section(FIXED_BYTES);
     fixed.putInt(MAGIC).putShort((short) VERSION);
@@ -105,7 +105,7 @@ final class HeaderCodec {
       default -> fixed.position(fixed.position() + 3 * Long.BYTES);
     }
     int idBytes = fixed.getInt();
-    Checks.inRange("the funnel id's length", idBytes, 1, Header.MAX_FUNNEL_ID_BYTES);
+    Checks.inRange("the funnel id's length", idBytes, 1, 2 * Header.MAX_FUNNEL_ID_BYTES + 1);
 
     ByteBuffer variable = rest.read(Header.variableBytes(variant, idBytes, partCount));
     byte[] id = new byte[idBytes];
@@ -119,9 +119,11 @@ final class HeaderCodec {
               ? new Header.Part(layout, capacity)
               : new Header.Part(layout, capacity, variable.getLong(), variable.getLong()));
     }
+    String[] funnel = new String(id, UTF_8).split(String.valueOf(Header.HASHING_SEPARATOR), 2);
+    String hashing = funnel.length == 1 ? "" : funnel[1];
     Header header =
-        new Header(variant, new String(id, UTF_8), seed, expectedKeys, fpp, growth, window, parts);
-    if (header.funnelId().getBytes(UTF_8).length != idBytes) {
+        new Header(variant, funnel[0], hashing, seed, expectedKeys, fpp, growth, window, parts);
+    if (header.funnelField().length != idBytes) {
       throw new IllegalArgumentException("the funnel id is not UTF-8");
     }
     return header;

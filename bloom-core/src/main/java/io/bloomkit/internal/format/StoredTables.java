@@ -1,5 +1,6 @@
 package io.bloomkit.internal.format;
 
+import io.bloomkit.Funnel;
 import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.table.BufferTable;
 import io.bloomkit.internal.table.Table;
@@ -19,10 +20,10 @@ public record StoredTables(Header header, List<Table> tables, long lastStageKeys
   }
 
   /** Maps a file. The mapping outlives the channel and ends when the tables are collected. */
-  public static StoredTables map(Path file, String funnelId, boolean verify) throws IOException {
+  public static StoredTables map(Path file, Funnel<?> funnel, boolean verify) throws IOException {
     try (FileChannel channel = FileChannel.open(file)) {
       FilterInput in = FilterInput.of(channel, file);
-      Header header = in.header(funnelId);
+      Header header = in.header(funnel);
       return slice(
           in,
           header,
@@ -36,11 +37,11 @@ public record StoredTables(Header header, List<Table> tables, long lastStageKeys
   }
 
   /** Reads from the buffer's position on, leaving the buffer as it is. */
-  public static StoredTables wrap(ByteBuffer buffer, String funnelId, boolean verify)
+  public static StoredTables wrap(ByteBuffer buffer, Funnel<?> funnel, boolean verify)
       throws IOException {
     ByteBuffer bytes = buffer.slice();
     FilterInput in = new FilterInput(streamOver(bytes), "The buffer");
-    Header header = in.header(funnelId);
+    Header header = in.header(funnel);
     if (bytes.limit() < header.fileBytes()) {
       throw in.truncated(bytes.limit());
     }

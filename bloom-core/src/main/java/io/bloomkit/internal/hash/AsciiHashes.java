@@ -21,7 +21,7 @@ final class AsciiHashes {
 
   private static final int MAX_IN_PIECES = 128;
   private static final long EACH_BYTE = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x80 * EACH_BYTE;
+  private static final long HIGH_BITS = 0x8080808080808080L;
 
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
@@ -154,23 +154,30 @@ final class AsciiHashes {
     to.reset();
     for (int at = start; ; at += Scratch.BYTES) {
       int count = Math.min(end - at, Scratch.BYTES);
-      WORD.set(bytes, count & -Long.BYTES, 0L);
       text.getBytes(at, at + count, bytes, 0);
-      long bits = 0;
-      for (int i = 0; i < count; i += Long.BYTES) {
-        long word = word(bytes, i);
-        bits |= word;
-        if (lowerCase) {
-          WORD.set(bytes, i, cased(word, true));
-        }
-      }
-      if ((bits & HIGH_BITS) != 0) {
+      if (!isAscii(bytes, count)) {
         return NOT_ASCII;
-      } else if (at + count == end) {
+      }
+      for (int i = 0; lowerCase && i < count; i += Long.BYTES) {
+        WORD.set(bytes, i, cased(word(bytes, i), true));
+      }
+      if (at + count == end) {
         return to.hash(count);
       }
       to.putBuffer(count);
     }
+  }
+
+  /** Overwrites up to 32 bytes after the count, so that it can read that many at a time. */
+  private static boolean isAscii(byte[] bytes, int count) {
+    for (int i = 0; i < 32; i += Long.BYTES) {
+      WORD.set(bytes, count + i, 0L);
+    }
+    long bits = 0;
+    for (int i = 0; i < count; i += 32) {
+      bits |= word(bytes, i) | word(bytes, i + 8) | word(bytes, i + 16) | word(bytes, i + 24);
+    }
+    return (bits & HIGH_BITS) == 0;
   }
 
   private static long word(byte[] bytes, int at) {

@@ -36,9 +36,8 @@ public final class Hashes {
   }
 
   /**
-   * Marks the hash of text that JDKs normalise differently. Release 1.0.0 used the JDK's tables, so
-   * its filters hold such a key under a hash that cannot be known, and must answer "maybe". The
-   * mark lets them do so when they are given only the hash.
+   * Marks the hash of text that JDKs normalise differently, so that a filter can tell from the hash
+   * alone that it may hold the key under another: see {@link HashChange}.
    */
   public static long markRecent(long hash) {
     return RECENT << 32 | hash >>> 32;

@@ -29,8 +29,8 @@ final class Scratch implements IntConsumer, AutoCloseable {
   /** The index of the flag that nobody takes, for a scratch made when all slots were in use. */
   private static final int UNPOOLED = 0;
 
-  /** The spare bytes let a whole word be read or written at the end. */
-  final byte[] bytes = new byte[BYTES + Long.BYTES];
+  /** The spare bytes let the last code point or block of words overrun. */
+  final byte[] bytes = new byte[BYTES + 32];
 
   private final int flag;
   private int length;
@@ -49,7 +49,11 @@ final class Scratch implements IntConsumer, AutoCloseable {
       int flag = (slot + 1) * FLAG_STRIDE;
       if (TAKEN.compareAndSet(flag, 0, 1)) {
         Scratch pooled = POOL[slot];
-        return pooled != null ? pooled : (POOL[slot] = new Scratch(flag));
+        if (pooled == null) {
+          pooled = new Scratch(flag);
+          POOL[slot] = pooled;
+        }
+        return pooled;
       }
     }
     return new Scratch(UNPOOLED);
@@ -62,7 +66,7 @@ final class Scratch implements IntConsumer, AutoCloseable {
 
   NormalText normalText() {
     if (normalText == null) {
-      normalText = new NormalText();
+      normalText = new NormalText(UnicodeData.VERSION);
     }
     return normalText;
   }

@@ -28,9 +28,19 @@ public final class StringHashes {
 
   /** Returns the text that {@link #ofText} hashes. */
   public static String normalText(String text, boolean caseless) {
+    return normalText(text, caseless, UnicodeData.VERSION);
+  }
+
+  /** What 1.0.0 gave for {@link #ofText}, on a JDK with this version of Unicode. */
+  static long ofFormerText(String text, boolean caseless, int unicode) {
+    return of(normalText(text, caseless, unicode), UTF_8);
+  }
+
+  private static String normalText(String text, boolean caseless, int unicode) {
     StringBuilder normal = new StringBuilder();
     String stripped = Spaces.strip(text);
-    new NormalText().write(stripped, 0, stripped.length(), caseless, normal::appendCodePoint);
+    new NormalText(unicode)
+        .write(stripped, 0, stripped.length(), caseless, normal::appendCodePoint);
     return normal.toString();
   }
 

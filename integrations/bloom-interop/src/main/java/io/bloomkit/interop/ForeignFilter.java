@@ -2,10 +2,13 @@ package io.bloomkit.interop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.BloomQuery;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.AbstractQuery;
+import io.bloomkit.internal.Copyable;
+import io.bloomkit.internal.KryoSerializer;
 import io.bloomkit.internal.SerializedForm;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.hash.FunnelIds;
@@ -19,7 +22,9 @@ import java.util.List;
 import java.util.Objects;
 
 /** Binds a funnel to another library's hashing and bits. */
-final class ForeignFilter<T> extends AbstractQuery<T> implements BloomFilter<T>, Serializable {
+@DefaultSerializer(KryoSerializer.class)
+final class ForeignFilter<T> extends AbstractQuery<T>
+    implements BloomFilter<T>, Copyable, Serializable {
   private final ForeignHeader header;
   private final KeyScheme scheme;
   private final ProbeTable table;
@@ -35,10 +40,11 @@ final class ForeignFilter<T> extends AbstractQuery<T> implements BloomFilter<T>,
     this.header = header;
     this.scheme = scheme;
     this.table = table;
-    this.intKeys = funnel.id().equals(FunnelIds.INT);
-    this.longKeys = FunnelIds.takesLongs(funnel.id());
-    this.byteKeys = funnel.id().equals(FunnelIds.BYTES);
-    this.utf8Keys = funnel.id().equals(FunnelCheck.UTF_8_STRINGS);
+    String id = FunnelIds.withoutNames(funnel);
+    this.intKeys = id.equals(FunnelIds.INT);
+    this.longKeys = FunnelIds.takesLongs(id);
+    this.byteKeys = id.equals(FunnelIds.BYTES);
+    this.utf8Keys = id.equals(FunnelCheck.UTF_8_STRINGS);
   }
 
   static <T> ForeignFilter<T> read(FilterInput input, Funnel<? super T> funnel) throws IOException {
@@ -49,7 +55,7 @@ final class ForeignFilter<T> extends AbstractQuery<T> implements BloomFilter<T>,
               + " bloomkit's own files open with FilterFiles.read.");
     }
     KeyScheme scheme = header.scheme();
-    FunnelCheck.check(funnel.id(), scheme);
+    FunnelCheck.check(FunnelIds.withoutNames(funnel), scheme);
     return new ForeignFilter<>(funnel, header, scheme, ProbeTable.read(input, header));
   }
 
@@ -205,6 +211,11 @@ final class ForeignFilter<T> extends AbstractQuery<T> implements BloomFilter<T>,
   public void writeTo(OutputStream out) throws IOException {
     out.write(header.toBytes());
     table.writeTo(out);
+  }
+
+  @Override
+  public BloomFilter<T> copy() {
+    return new ForeignFilter<>(funnel, header, scheme, table.copy(header));
   }
 
   @Override

@@ -37,10 +37,10 @@ public final class ForeignFilters {
    *     given the key throw {@link IllegalArgumentException}.
    * @throws IOException if the data is in neither format, has an invalid header, is truncated, or
    *     does not fit in the heap
-   * @throws IllegalArgumentException for a built-in funnel that would miss stored keys: the text,
-   *     caseless and hex funnels, which normalise keys where the writer did not, and for Spark the
-   *     funnels of UUIDs, sequences and text other than UTF-8. For strings, use {@code
-   *     stringFunnel(UTF_8)}, or {@code byteArrayFunnel()} on their UTF-8 bytes.
+   * @throws IllegalArgumentException for a built-in funnel that would miss stored keys, named or
+   *     not: the text, caseless, column and hex funnels, which normalise keys where the writer did
+   *     not, and for Spark the funnels of UUIDs, sequences and text other than UTF-8. For strings,
+   *     use {@code stringFunnel(UTF_8)}, or {@code byteArrayFunnel()} on their UTF-8 bytes.
    */
   public static <T> BloomFilter<T> readFrom(InputStream in, Funnel<? super T> funnel)
       throws IOException {

@@ -8,7 +8,7 @@ final class FunnelCheck {
   static final String UTF_8_STRINGS = FunnelIds.STRING_PREFIX + "UTF-8";
 
   private static final Set<String> NORMALISING =
-      Set.of(FunnelIds.TEXT, FunnelIds.CASELESS, FunnelIds.HEX);
+      Set.of(FunnelIds.TEXT, FunnelIds.CASELESS, FunnelIds.HEX, FunnelIds.COLUMN);
 
   private FunnelCheck() {}
 

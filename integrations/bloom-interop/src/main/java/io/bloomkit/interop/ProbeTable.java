@@ -9,6 +9,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /*
@@ -53,6 +54,11 @@ final class ProbeTable {
       pages.add(page);
     }
     return pages.toArray(long[][]::new);
+  }
+
+  ProbeTable copy(ForeignHeader header) {
+    VarHandle.acquireFence();
+    return new ProbeTable(header, Arrays.stream(pages).map(long[]::clone).toArray(long[][]::new));
   }
 
   void writeTo(OutputStream out) throws IOException {

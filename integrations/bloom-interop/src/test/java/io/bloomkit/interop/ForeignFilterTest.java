@@ -12,6 +12,9 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.Funnel;
 import io.bloomkit.Funnels;
@@ -103,6 +106,23 @@ class ForeignFilterTest {
     assertTrue(copy.mightContainLong(7));
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void unconfiguredKryoKeepsEveryByteAndCopies(Format format) throws IOException {
+    BloomFilter<Long> filter = empty(format, Funnels.named("id", longFunnel()));
+    filter.putLong(7);
+    Kryo kryo = new Kryo();
+    kryo.setRegistrationRequired(false);
+    Output out = new Output(64, -1);
+    kryo.writeClassAndObject(out, filter);
+    BloomFilter<?> read = (BloomFilter<?>) kryo.readClassAndObject(new Input(out.toBytes()));
+    for (BloomFilter<?> back : List.of(read, kryo.copy(filter))) {
+      assertArrayEquals(Stored.bytes(filter), Stored.bytes(back));
+      assertTrue(back.putLong(8));
+      assertFalse(filter.mightContain(8L));
+    }
+  }
+
   @Test
   void countIsGuavasOwn() throws IOException {
     com.google.common.hash.BloomFilter<Long> guava =
@@ -133,6 +153,9 @@ class ForeignFilterTest {
             Funnels.textFunnel(),
             Funnels.caselessFunnel(),
             Funnels.hexFunnel(),
+            Funnels.columnFunnel(),
+            Funnels.named("names", Funnels.caselessFunnel()),
+            Funnels.sequentialFunnel(Funnels.named("names", Funnels.textFunnel())),
             Funnels.sequentialFunnel(Funnels.textFunnel()))) {
       assertRefused("Use Funnels.stringFunnel(UTF_8)", () -> empty(format, funnel));
     }
@@ -145,6 +168,7 @@ class ForeignFilterTest {
             Funnels.unencodedCharsFunnel(),
             stringFunnel(UTF_16LE),
             Funnels.uuidFunnel(),
+            Funnels.named("ids", Funnels.uuidFunnel()),
             Funnels.sequentialFunnel(longFunnel()))) {
       assertRefused("can never match", () -> empty(Format.SPARK_V1, funnel));
     }

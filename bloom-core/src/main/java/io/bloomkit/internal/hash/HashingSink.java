@@ -1,7 +1,7 @@
-package io.bloomkit;
+package io.bloomkit.internal.hash;
 
-import io.bloomkit.internal.hash.Hashes;
-import io.bloomkit.internal.hash.StringHashes;
+import io.bloomkit.Funnel;
+import io.bloomkit.PrimitiveSink;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.util.Objects;
@@ -10,20 +10,42 @@ import java.util.Objects;
  * Hashes a record field by field. With no buffer, the JIT keeps the whole sink in registers, and
  * field boundaries count without length prefixes.
  */
-final class HashingSink implements PrimitiveSink {
+public final class HashingSink implements PrimitiveSink {
   /** The fraction of pi: any start will do that no likely first field cancels. */
   private long state = 0x243f6a8885a308d3L;
 
+  /** 0, or to hash text as 1.0.0 did, the version of Unicode in the JDK that it ran on. */
+  private final int formerUnicode;
+
   private boolean recent;
 
-  long hash() {
+  public HashingSink() {
+    this(0);
+  }
+
+  HashingSink(int formerUnicode) {
+    this.formerUnicode = formerUnicode;
+  }
+
+  /** Returns the hash of the fields so far. */
+  public long hash() {
     return recent ? Hashes.markRecent(state) : state;
   }
 
-  /** Puts the field of a text funnel, whose mark passes to the whole record. */
-  void putTextHash(long hash) {
-    recent |= Hashes.isRecent(hash);
-    putLong(hash);
+  <T> long hashOf(Funnel<T> funnel, T key) {
+    funnel.funnel(key, this);
+    return hash();
+  }
+
+  /** Puts the field of a text funnel. If its hash has the mark, so has the whole record's. */
+  public void putText(String text, boolean caseless) {
+    if (formerUnicode != 0) {
+      putLong(StringHashes.ofFormerText(text, caseless, formerUnicode));
+    } else {
+      long hash = StringHashes.ofText(text, caseless);
+      recent |= Hashes.isRecent(hash);
+      putLong(hash);
+    }
   }
 
   @Override
