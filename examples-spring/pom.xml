@@ -57,6 +57,11 @@
       <artifactId>caffeine</artifactId>
     </dependency>
     <dependency>
+      <!-- Spring needs it at run time, and the parent declares it as provided. -->
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <scope>runtime</scope>
