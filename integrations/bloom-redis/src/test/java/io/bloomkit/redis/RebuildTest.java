@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.redis.internal.wire.Timing;
+import io.bloomkit.testing.KeyShape;
+import io.bloomkit.testing.Rates;
 import io.bloomkit.testing.Threads;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,8 +21,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
 
 /** Rebuilding a filter while it is in use. */
@@ -99,6 +103,32 @@ class RebuildTest extends ServerFixture {
         });
     assertEquals(source.size(), won.size(), "keys without a winner");
     assertHolds(one.open("f", longFunnel()), source.size());
+  }
+
+  @Test
+  void writersThatOutrunTheCopyingLoseNothing() {
+    SharedBloomFilter<Long> writer = redis.create("f", longFunnel(), 100, 0.01);
+    AtomicBoolean scanned = new AtomicBoolean();
+    AtomicLong written = new AtomicLong();
+    IntConsumer write =
+        count -> writer.putEach(Rates.keys(KeyShape.SEQUENTIAL, written.getAndAdd(count), count));
+    Consumer<Connection> outrun =
+        unused -> {
+          if (scanned.get() && written.get() < 240_000 && !isSealed()) {
+            write.accept(10_000);
+          }
+        };
+    try (RedisFilters builder = server.connect(Server.QUICK, Server.PATIENCE, outrun)) {
+      builder
+          .<Long>open("f", longFunnel())
+          .rebuild(
+              1_000_000,
+              keys -> {
+                write.accept(80_000);
+                scanned.set(true);
+              });
+    }
+    assertHolds(writer, written.intValue());
   }
 
   @Test

@@ -5,8 +5,10 @@ import static io.bloomkit.redis.internal.store.Shards.WORDS_PER_CALL;
 
 import io.bloomkit.redis.internal.wire.Call;
 import io.bloomkit.redis.internal.wire.Script;
+import io.bloomkit.redis.internal.wire.Timers;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +25,10 @@ import java.util.function.LongConsumer;
 
 /** The puts that the serving shards take during one build. Not thread-safe. */
 final class Journals {
-  private static final int CALLS_PER_PIPELINE = 128;
+  /** Copying this much takes about a fifth of a second, which is as long as a put should wait. */
+  private static final long SLICE_BYTES = 1 << 19;
+
+  private static final Duration WRITERS_TURN = Duration.ofMillis(25);
 
   private final Shards serving;
   private final long build;
@@ -49,43 +54,46 @@ final class Journals {
 
   /** Passes on every put since {@link #open}. Later puts wait for a commit or {@link #close}. */
   void sealAndCopy(LongConsumer hashes) {
-    // Catching up first keeps that wait short.
     long before = Long.MAX_VALUE;
-    long copied = copy("length", hashes);
-    while (copied > KeyBatch.CAPACITY && copied < before / 2) {
-      before = copied;
-      copied = copy("length", hashes);
+    long behind = copy("length", SLICE_BYTES, hashes);
+    while (behind > 0 && behind < before) {
+      before = behind;
+      behind = copy("length", SLICE_BYTES, hashes);
     }
-    copy("seal-journal", hashes);
+    // If the writers are faster than the copying, they now get a turn only between two slices.
+    for (long slice = SLICE_BYTES; ; slice *= behind < before ? 1 : 2) {
+      before = behind == 0 ? Long.MAX_VALUE : behind;
+      behind = copy("seal-journal", slice, hashes);
+      if (behind == 0) {
+        return;
+      }
+      onEach("unseal-journal");
+      Timers.sleep(WRITERS_TURN);
+    }
   }
 
-  /** Copies up to the lengths that the operation gives, and returns the number of hashes. */
-  private long copy(String operation, LongConsumer hashes) {
+  /** Copies one slice, and returns the bytes left up to the lengths that the operation gave. */
+  private long copy(String operation, long sliceBytes, LongConsumer hashes) {
     List<Object> lengths = onEach(operation);
     if (lengths.contains(Shards.MISSING)) {
       throw Losses.whileBuilding(serving.name());
     }
-    long bytes = 0;
+    long room = sliceBytes;
+    long behind = 0;
     List<Call> reads = new ArrayList<>();
     for (int shard = 0; shard < copiedBytes.length; shard++) {
       long length = (Long) lengths.get(shard);
-      for (long from = copiedBytes[shard]; from < length; from += WORDS_PER_CALL * Long.BYTES) {
+      while (room > 0 && copiedBytes[shard] < length) {
+        long from = copiedBytes[shard];
         long end = Math.min(length, from + WORDS_PER_CALL * Long.BYTES);
         byte[] journal = serving.name().journalKey(shard);
         reads.add(
             Shards.script(Script.SHARD, "read", build, false, journal).add(from).add(end - 1));
-        if (reads.size() == CALLS_PER_PIPELINE) {
-          read(reads, hashes);
-        }
+        room -= end - from;
+        copiedBytes[shard] = end;
       }
-      bytes += length - copiedBytes[shard];
-      copiedBytes[shard] = length;
+      behind += length - copiedBytes[shard];
     }
-    read(reads, hashes);
-    return bytes / Long.BYTES;
-  }
-
-  private void read(List<Call> reads, LongConsumer hashes) {
     for (Object reply : serving.transport().send(reads)) {
       if (!(reply instanceof byte[] bytes)) {
         throw Losses.whileBuilding(serving.name());
@@ -94,7 +102,7 @@ final class Journals {
         hashes.accept(words.get());
       }
     }
-    reads.clear();
+    return behind;
   }
 
   private List<Object> onEach(String operation) {

@@ -60,21 +60,31 @@ public final class OpenFilter {
           journaledUntil = System.nanoTime() + JOURNAL_RECHECK.toNanos();
         }
         case SEALED -> {
-          if (System.nanoTime() - start > timing.lease().plus(timing.timeout()).toNanos()) {
-            throw new SharedFilterException(
-                catalog.name()
-                    + " takes no puts while a rebuild ends, and this one has not ended."
-                    + " If it never does, rebuild or replace the filter again.",
-                null);
-          }
-          Timers.sleep(POLL);
-          tried = serving(tried);
+          tried = awaitUnsealed(tried, start);
+          journaled = true;
         }
         default -> {
           return batch;
         }
       }
     }
+  }
+
+  /** Sending the keys over and over would slow down the build that they are waiting for. */
+  private Shards awaitUnsealed(Shards sealed, long since) {
+    Shards serving;
+    do {
+      if (System.nanoTime() - since > timing.lease().plus(timing.timeout()).toNanos()) {
+        throw new SharedFilterException(
+            catalog.name()
+                + " takes no puts while a rebuild ends, and this one has not ended."
+                + " If it never does, rebuild or replace the filter again.",
+            null);
+      }
+      Timers.sleep(POLL);
+      serving = serving(sealed);
+    } while (serving == sealed && sealed.isSealed());
+    return serving;
   }
 
   public Fill fill() {

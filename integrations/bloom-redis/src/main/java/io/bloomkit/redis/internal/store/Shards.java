@@ -34,6 +34,9 @@ public final class Shards {
   /** The reply of shard.lua when the shard is missing. */
   static final Long MISSING = -1L;
 
+  /** What shard.lua XORs into the marker of a sealed shard. */
+  private static final long SEALED = 2;
+
   static final int LEADING_WORDS = 2;
   static final int WORDS_PER_CALL = 8192;
 
@@ -134,6 +137,11 @@ public final class Shards {
     Call read = startRead(shard);
     transport.send(read);
     return wordsIn(read) != null;
+  }
+
+  /** Whether {@link Journals} has puts to the first shard wait. */
+  boolean isSealed() {
+    return (markerIn(transport.send(readMarker(key(0)))) ^ generation.id()) == SEALED;
   }
 
   public boolean isWhole() {

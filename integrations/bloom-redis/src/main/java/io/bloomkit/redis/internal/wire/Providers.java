@@ -10,7 +10,6 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import javax.net.ssl.SSLParameters;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
@@ -71,16 +70,13 @@ public final class Providers {
     Checks.inRange("the timeout in milliseconds", timeout.toMillis(), 1, Integer.MAX_VALUE);
     Matcher parts = parse(address);
     URI uri = URI.create(parts.group("start") + "host" + parts.group("end"));
-    // Jedis checks that a certificate is for the right host only from 7.5 on.
-    SSLParameters checkHost = new SSLParameters();
-    checkHost.setEndpointIdentificationAlgorithm("HTTPS");
     return DefaultJedisClientConfig.builder()
         .user(JedisURIHelper.getUser(uri))
         .password(JedisURIHelper.getPassword(uri))
         .database(JedisURIHelper.getDBIndex(uri))
         .protocol(JedisURIHelper.getRedisProtocol(uri))
         .ssl(JedisURIHelper.isRedisSSLScheme(uri))
-        .sslParameters(checkHost)
+        .sslSocketFactory(new CheckedTls())
         .timeoutMillis((int) timeout.toMillis())
         .build();
   }

@@ -53,8 +53,15 @@ public final class Transport implements AutoCloseable {
       servers.renewSlots();
       boolean refused = e instanceof JedisDataException || e instanceof Links.NotPrimary;
       throw new SharedFilterException(
-          "Redis " + (refused ? "refused a call: " : "did not answer: ") + e.getMessage(), e);
+          "Redis " + (refused ? "refused a call: " : "did not answer: ") + describe(e), e);
     }
+  }
+
+  /** Jedis words some failures, such as a bad certificate, only as "Failed to create socket". */
+  private static String describe(JedisException failure) {
+    String message = String.valueOf(failure.getMessage());
+    Throwable cause = failure.getCause();
+    return cause == null || message.contains(cause.toString()) ? message : message + " " + cause;
   }
 
   /** As {@link #send(List)}, for calls with long arguments. */

@@ -47,6 +47,8 @@ elseif operation == 'count' then
   return call('BITCOUNT', key, '16', '-1')
 elseif operation == 'seal-journal' then
   setShardState(SEALED)
+elseif operation == 'unseal-journal' then
+  setShardState(JOURNALED)
 elseif operation ~= 'length' then
   return redis.error_reply('unknown operation')
 end
