@@ -23,14 +23,10 @@ public abstract class AbstractView<T> extends AbstractQuery<T> implements BloomV
   }
 
   /** Whether the slots of this very hash are all in use. */
-  protected boolean holds(long hash) {
-    return mightContainHash(hash);
-  }
+  protected abstract boolean holds(long hash);
 
   /** Never goes back to an earlier constant. */
-  protected OldKeys oldKeys() {
-    return OldKeys.NONE;
-  }
+  protected abstract OldKeys oldKeys();
 
   @Override
   public final boolean mightContain(T key) {
@@ -39,7 +35,7 @@ public abstract class AbstractView<T> extends AbstractQuery<T> implements BloomV
   }
 
   @Override
-  public boolean mightContainHash(long hash) {
+  public final boolean mightContainHash(long hash) {
     return change.affects(hash) ? holds(hash) || isInDoubt(hash) : holds(hash);
   }
 

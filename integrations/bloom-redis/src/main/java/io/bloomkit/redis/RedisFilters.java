@@ -133,8 +133,8 @@ public final class RedisFilters implements AutoCloseable {
   /** As {@link #create(String, Funnel, long, double)}, with a seed other than the default, 0. */
   public <T> SharedBloomFilter<T> create(
       String name, Funnel<? super T> funnel, long expectedKeys, double fpp, long seed) {
-    Header header = Generation.header(Variant.STANDARD, funnel.id(), expectedKeys, fpp, seed);
-    return new SharedFilter.Standard<>(funnel, createStored(name, header));
+    Header header = Generation.header(Variant.STANDARD, funnel, expectedKeys, fpp, seed);
+    return new SharedFilter.Standard<>(funnel, createStored(name, header, funnel));
   }
 
   /** As {@link #create(String, Funnel, long, double)}, for a counting filter. */
@@ -146,8 +146,8 @@ public final class RedisFilters implements AutoCloseable {
   /** As {@link #create(String, Funnel, long, double, long)}, for a counting filter. */
   public <T> SharedCountingFilter<T> createCounting(
       String name, Funnel<? super T> funnel, long expectedKeys, double fpp, long seed) {
-    Header header = Generation.header(Variant.COUNTING, funnel.id(), expectedKeys, fpp, seed);
-    return new SharedFilter.Counting<>(funnel, createStored(name, header));
+    Header header = Generation.header(Variant.COUNTING, funnel, expectedKeys, fpp, seed);
+    return new SharedFilter.Counting<>(funnel, createStored(name, header, funnel));
   }
 
   /**
@@ -181,7 +181,7 @@ public final class RedisFilters implements AutoCloseable {
     Upload.copy(
         contents,
         new FilterName(name),
-        funnel.id(),
+        funnel,
         header -> Build.begin(catalog(name, header.variant(), funnel.id()), header));
   }
 
@@ -221,11 +221,12 @@ public final class RedisFilters implements AutoCloseable {
   public <K> CacheGuard<K> cacheGuard(
       String name, Funnel<? super K> funnel, long expectedKeys, double fpp) {
     LongFunction<Header> headers =
-        keys -> Generation.header(Variant.COUNTING, funnel.id(), keys, fpp, Header.DEFAULT_SEED);
+        keys -> Generation.header(Variant.COUNTING, funnel, keys, fpp, Header.DEFAULT_SEED);
     // Refuses bad figures now, not at the first rebuild.
     long capacity = headers.apply(expectedKeys).expectedKeys();
     Catalog catalog = new Catalog(client, name, FilterType.guard(funnel.id()));
-    CacheGuard<K> guard = CacheGuard.over(funnel, capacity, new SharedMirror(catalog, headers));
+    CacheGuard<K> guard =
+        CacheGuard.over(funnel, capacity, new SharedMirror(catalog, headers, funnel));
     guards.add(guard);
     return guard;
   }
@@ -242,7 +243,7 @@ public final class RedisFilters implements AutoCloseable {
     return new Catalog(client, name, FilterType.of(variant, funnelId));
   }
 
-  private OpenFilter createStored(String name, Header header) {
+  private OpenFilter createStored(String name, Header header, Funnel<?> funnel) {
     Catalog catalog = catalog(name, header.variant(), header.funnelId());
     Generation serving = Build.createIfAbsent(catalog, header);
     Header found = serving.header();
@@ -259,7 +260,7 @@ public final class RedisFilters implements AutoCloseable {
           "%s exists, and is not the one asked for. Their %s. Use open to take it as it is."
               .formatted(catalog.name(), difference));
     }
-    return new OpenFilter(catalog, serving, toleratesLostWrites);
+    return new OpenFilter(catalog, serving, funnel, toleratesLostWrites);
   }
 
   private OpenFilter openStored(String name, Variant variant, Funnel<?> funnel) {
@@ -268,6 +269,6 @@ public final class RedisFilters implements AutoCloseable {
     if (serving == null) {
       throw Losses.missing(catalog.name());
     }
-    return new OpenFilter(catalog, serving, toleratesLostWrites);
+    return new OpenFilter(catalog, serving, funnel, toleratesLostWrites);
   }
 }

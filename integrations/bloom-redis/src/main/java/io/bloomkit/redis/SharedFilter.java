@@ -9,6 +9,7 @@ import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.internal.AbstractFilter;
+import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.redis.internal.store.KeyBatch;
 import io.bloomkit.redis.internal.store.OpenFilter;
@@ -26,8 +27,13 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
   }
 
   @Override
-  public boolean mightContainHash(long hash) {
+  protected boolean holds(long hash) {
     return stored.apply(KeyBatch.of(LOOK_UP, hash)).tally() == 1;
+  }
+
+  @Override
+  protected OldKeys oldKeys() {
+    return stored.oldKeys();
   }
 
   @Override
@@ -110,7 +116,7 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
 
     @Override
     public boolean remove(T key) {
-      return removeHash(hashOf(key));
+      return remove(key, this::lower);
     }
 
     @Override
@@ -120,6 +126,10 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
 
     @Override
     public boolean removeHash(long hash) {
+      return isInDoubt(hash) || lower(hash);
+    }
+
+    private boolean lower(long hash) {
       return stored.apply(KeyBatch.of(REMOVE, hash)).tally() == 1;
     }
 
@@ -130,7 +140,7 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
 
     @Override
     public long removeEach(Iterable<? extends T> keys) {
-      return applyToEach(this::removeBatch, keys, null);
+      return applyToEach(this::removeBatch, this::remove, keys, null);
     }
 
     private int removeBatch(Batch batch, int count) {

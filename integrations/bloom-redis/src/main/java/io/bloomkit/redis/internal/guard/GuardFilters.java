@@ -6,11 +6,14 @@ import static io.bloomkit.redis.internal.store.KeyBatch.Operation.PUT;
 import static io.bloomkit.redis.internal.store.KeyBatch.Operation.REMOVE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.bloomkit.Funnel;
 import io.bloomkit.counting.CacheGuard.State;
 import io.bloomkit.counting.internal.KeyMirror.Answer;
 import io.bloomkit.counting.internal.KeyMirror.Removal;
 import io.bloomkit.counting.internal.KeyMirror.Status;
 import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.OldKeys;
+import io.bloomkit.internal.hash.HashChange;
 import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.redis.internal.store.Catalog;
 import io.bloomkit.redis.internal.store.CatalogEntry;
@@ -39,10 +42,14 @@ final class GuardFilters {
   private static final int SHARDS_CHECKED = 64;
 
   private final Catalog catalog;
+  private final Funnel<?> funnel;
+  private final HashChange change;
   private volatile long epochWithoutStrays = CatalogEntry.NO_EPOCH;
   private volatile long lostGeneration;
 
-  GuardFilters(Catalog catalog) {
+  GuardFilters(Catalog catalog, Funnel<?> funnel) {
+    this.funnel = funnel;
+    this.change = HashChange.of(funnel);
     this.catalog = catalog;
   }
 
@@ -61,7 +68,14 @@ final class GuardFilters {
         return Answer.NOT_READY;
       }
     }
-    return key.tally() == 1 ? Answer.MAYBE : Answer.ABSENT;
+    return key.tally() == 1 || isInDoubt(hash, shards) ? Answer.MAYBE : Answer.ABSENT;
+  }
+
+  /** Whether 1.0.0, or another funnel of this name, may have given the key another hash. */
+  private boolean isInDoubt(long hash, Shards shards) {
+    Header header = shards.generation().header();
+    return (change.affects(hash) && header.oldKeys() != OldKeys.NONE)
+        || header.objectionTo(funnel) != null;
   }
 
   /**
@@ -113,11 +127,12 @@ final class GuardFilters {
     }
   }
 
-  Removal uncount(long generation, long[] hashes) {
+  Removal uncount(long generation, long[] deleted) {
     Shards shards = catalog.lastSeenServing();
     if (shards == null || shards.generation().id() != generation) {
       return Removal.SKIPPED;
     }
+    long[] hashes = LongStream.of(deleted).filter(hash -> !isInDoubt(hash, shards)).toArray();
     for (int from = 0; from < hashes.length; from += KeyBatch.CAPACITY) {
       int count = Math.min(KeyBatch.CAPACITY, hashes.length - from);
       KeyBatch batch = new KeyBatch(REMOVE, Arrays.copyOfRange(hashes, from, from + count), count);

@@ -2,12 +2,14 @@ package io.bloomkit.redis.internal.guard;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.bloomkit.Funnel;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CacheGuard.State;
 import io.bloomkit.counting.internal.KeyMirror;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.redis.SharedFilterException;
 import io.bloomkit.redis.internal.store.Catalog;
+import io.bloomkit.redis.internal.store.Generation;
 import io.bloomkit.redis.internal.store.Shards;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -42,14 +44,18 @@ public final class SharedMirror implements KeyMirror {
   private volatile long repairedFailures;
 
   /** Refuses a name that stands for something else, if Redis is there to say so. */
-  public SharedMirror(Catalog catalog, LongFunction<Header> headers) {
+  public SharedMirror(Catalog catalog, LongFunction<Header> headers, Funnel<?> funnel) {
     this.catalog = catalog;
     this.headers = headers;
-    this.filters = new GuardFilters(catalog);
+    this.filters = new GuardFilters(catalog, funnel);
     this.register = new InsertRegister(catalog, filters);
     this.inserts = new OwnInserts(register, catalog.client().timing().lease());
     try {
-      catalog.read();
+      Generation serving = catalog.read().serving();
+      String objection = serving == null ? null : serving.header().objectionTo(funnel);
+      if (objection != null) {
+        throw new IllegalArgumentException(catalog.name() + " " + objection);
+      }
     } catch (SharedFilterException e) {
       noteFailure(e);
     }

@@ -1,6 +1,7 @@
 package io.bloomkit.redis.internal.store;
 
 import io.bloomkit.FilterInfo.Variant;
+import io.bloomkit.Funnel;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Header;
@@ -32,15 +33,16 @@ public record Generation(long id, boolean filled, Header header) {
   }
 
   /** Describes a new table of this size. */
-  public static Header header(Variant variant, String funnelId, long keys, double fpp, long seed) {
+  public static Header header(Variant variant, Funnel<?> funnel, long keys, double fpp, long seed) {
     long capacity = keys == 0 ? 1 : keys;
     return new Header(
-        variant,
-        funnelId,
-        seed,
-        capacity,
-        fpp,
-        Sizing.paired(Header.cells(variant), capacity, fpp));
+            variant,
+            funnel.id(),
+            seed,
+            capacity,
+            fpp,
+            Sizing.paired(Header.cells(variant), capacity, fpp))
+        .madeWith(funnel);
   }
 
   /** The last byte of a shard's marker changes while the shard has a journal. */

@@ -1,7 +1,9 @@
 package io.bloomkit.redis.internal.store;
 
+import io.bloomkit.Funnel;
 import io.bloomkit.counting.internal.Rebuilder.HashScan;
 import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.redis.FilterLostException;
 import io.bloomkit.redis.SharedFilterException;
@@ -12,6 +14,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * A filter by its name. It remembers the serving generation, and looks in the catalog only when a
@@ -28,13 +31,18 @@ public final class OpenFilter {
   private final Catalog catalog;
   private final Timing timing;
   private final boolean anyStamp;
+  private final Funnel<?> funnel;
   private volatile Shards shards;
+
+  /** Covers every generation seen so far, since a call may have been answered by any of them. */
+  private final AtomicReference<OldKeys> oldKeys = new AtomicReference<>(OldKeys.NONE);
 
   /** The {@code nanoTime} until which puts assume that a build is under way. */
   private volatile long journaledUntil = System.nanoTime();
 
   /** With {@code anyStamp}, shards answer even if they may have lost writes. */
-  public OpenFilter(Catalog catalog, Generation serving, boolean anyStamp) {
+  public OpenFilter(Catalog catalog, Generation serving, Funnel<?> funnel, boolean anyStamp) {
+    this.funnel = funnel;
     this.catalog = catalog;
     this.timing = catalog.client().timing();
     this.anyStamp = anyStamp;
@@ -42,7 +50,16 @@ public final class OpenFilter {
   }
 
   private Shards shardsOf(Generation generation) {
+    String objection = generation.header().objectionTo(funnel);
+    if (objection != null) {
+      throw new IllegalArgumentException(catalog.name() + " " + objection);
+    }
+    oldKeys.accumulateAndGet(generation.header().oldKeys(), OldKeys::or);
     return anyStamp ? catalog.live(generation).withAnyStamp() : catalog.live(generation);
+  }
+
+  public OldKeys oldKeys() {
+    return oldKeys.get();
   }
 
   /** Returns the batch, with all its keys done. */
@@ -120,8 +137,7 @@ public final class OpenFilter {
   public <E extends Exception> void rebuild(long expectedKeys, HashScan<E> scan) throws E {
     Generation serving = catalog.read().serving();
     Header old = (serving != null ? serving : shards.generation()).header();
-    Header header =
-        Generation.header(old.variant(), old.funnelId(), expectedKeys, old.fpp(), old.seed());
+    Header header = Generation.header(old.variant(), funnel, expectedKeys, old.fpp(), old.seed());
     try (Build build = Build.begin(catalog, header)) {
       // A key that was put just before the build began may still be on its way into the source.
       Timers.sleep(timing.grace());

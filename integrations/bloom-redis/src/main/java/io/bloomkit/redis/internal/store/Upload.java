@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.bloomkit.BloomView;
 import io.bloomkit.FilterInfo.Variant;
+import io.bloomkit.Funnel;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.layout.PairedLayout;
@@ -21,7 +22,7 @@ public final class Upload extends OutputStream {
   private static final int MAX_HEADER_BYTES = 1 << 13;
 
   private final FilterName name;
-  private final String funnelId;
+  private final Funnel<?> funnel;
   private final Function<Header, Build> begin;
 
   /** Collects first the header and then each segment. */
@@ -30,21 +31,22 @@ public final class Upload extends OutputStream {
   private @Nullable Build build;
   private int sent;
 
-  private Upload(FilterName name, String funnelId, Function<Header, Build> begin, int headerBytes) {
+  private Upload(
+      FilterName name, Funnel<?> funnel, Function<Header, Build> begin, int headerBytes) {
     this.name = name;
-    this.funnelId = funnelId;
+    this.funnel = funnel;
     this.begin = begin;
     this.piece = ByteBuffer.allocate(headerBytes);
   }
 
   /** Copies the source into the build that {@code begin} gives for its header, and commits that. */
   public static void copy(
-      BloomView<?> source, FilterName name, String funnelId, Function<Header, Build> begin) {
+      BloomView<?> source, FilterName name, Funnel<?> funnel, Function<Header, Build> begin) {
     long headerBytes = source.serializedSize() - source.sizeInBytes() - CHECKSUM_BYTES;
     // Only a scalable filter that grows just now can be out of range, and it is refused anyway.
     boolean plausible = headerBytes > 0 && headerBytes <= MAX_HEADER_BYTES;
     try (Upload upload =
-        new Upload(name, funnelId, begin, plausible ? (int) headerBytes : MAX_HEADER_BYTES)) {
+        new Upload(name, funnel, begin, plausible ? (int) headerBytes : MAX_HEADER_BYTES)) {
       source.writeTo(upload);
       upload.commit();
     } catch (IOException e) {
@@ -85,10 +87,8 @@ public final class Upload extends OutputStream {
     if (header.variant() != Variant.STANDARD && header.variant() != Variant.COUNTING) {
       throw new IllegalArgumentException(
           "Only a standard or a counting filter can be shared, not a " + header.summary() + ".");
-    } else if (!header.funnelId().equals(funnelId)) {
-      throw new IllegalArgumentException(
-          "The filter holds %s keys, but the funnel is for %s keys."
-              .formatted(header.funnelId(), funnelId));
+    } else if (header.objectionTo(funnel) != null) {
+      throw new IllegalArgumentException("The filter " + header.objectionTo(funnel));
     }
     if (header.layout() instanceof PairedLayout layout
         && layout.segments() <= Generation.MAX_SHARDS) {
