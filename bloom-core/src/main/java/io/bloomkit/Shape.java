@@ -33,7 +33,7 @@ public final class Shape {
    *     deliver, or the filter would reach 16 GiB
    */
   public static Shape of(long expectedKeys, double fpp) {
-    long keys = capacity(expectedKeys);
+    long keys = Checks.zeroAsOne(expectedKeys);
     return new Shape(keys, fpp, Sizing.paired(Cells.BITS, keys, fpp));
   }
 
@@ -68,7 +68,7 @@ public final class Shape {
    * @throws IllegalArgumentException as {@link #of} does
    */
   public static Shape classic(long expectedKeys, double fpp) {
-    long keys = capacity(expectedKeys);
+    long keys = Checks.zeroAsOne(expectedKeys);
     return new Shape(keys, fpp, Sizing.classic(keys, fpp));
   }
 
@@ -81,12 +81,6 @@ public final class Shape {
   public static Shape classic(long expectedKeys, long m, int k) {
     Checks.keyCount("expectedKeys", expectedKeys);
     return withPredictedRate(expectedKeys, new ClassicLayout(m, k));
-  }
-
-  /** The size of an empty collection is a natural count to pass, so it gets the smallest filter. */
-  private static long capacity(long expectedKeys) {
-    Checks.inRange("expectedKeys", expectedKeys, 0, Long.MAX_VALUE);
-    return Math.max(1, expectedKeys);
   }
 
   private static Shape withPredictedRate(long expectedKeys, Layout layout) {

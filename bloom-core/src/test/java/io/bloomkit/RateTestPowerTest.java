@@ -46,7 +46,7 @@ class RateTestPowerTest {
   @Test
   void fixedSample_ofAFilterThatIsSixPercentTooSmall_fails() {
     RateSample sample = sample(9400, 200_000);
-    assertFails("exceeds", () -> Significance.assertAtMost(0.01, sample));
+    assertFails("violated", () -> Significance.assertAtMost(0.01, sample));
     assertFails("violated", () -> Significance.assertAgrees(0.01, sample));
     assertFails(
         "too many",
@@ -56,6 +56,7 @@ class RateTestPowerTest {
   @Test
   void fixedSample_thatIsTooSmallToTell_fails() {
     RateSample sample = sample(KEYS, 3000);
+    assertFails("inconclusive", () -> Significance.assertAtMost(0.01, sample));
     assertFails("inconclusive", () -> Significance.assertAgrees(model(0.01), sample));
   }
 

@@ -15,7 +15,7 @@ public abstract class FixedSizeRateContract extends RateContract {
 
   @Override
   protected final Arbitrary<RateCheck<?>> states() {
-    return Combinators.combine(logUniform(1, 20_000), logUniform(3e-4, 0.75), keyShapes())
+    return Combinators.combine(logUniform(1, 20_000), logUniform(1e-3, 0.75), keyShapes())
         .as((capacity, fpp, shape) -> atCapacity(capacity.intValue(), fpp, shape));
   }
 

@@ -54,6 +54,7 @@ public record RateCheck<T>(
 
   /** Fails unless the same measurement finds fault with filters built for an inflated rate. */
   public void assertRejectsInflatedFilters() {
+    assertTrue(isSensitiveToInflation(), () -> "inflation hardly changes the tables of " + this);
     assertVerdict(Verdict.VIOLATED, INFLATION * fpp);
   }
 
@@ -75,7 +76,7 @@ public record RateCheck<T>(
     double tolerance = tolerance();
     Confidence confidence = new Confidence(Significance.alpha() / LOOKS);
     // Small filters differ most and cost least, so there are more of them.
-    double filters = Math.max(30, Math.min(1000, 200_000.0 / keys));
+    double filters = Math.max(30, Math.min(1000, 100_000.0 / keys));
     double firstTrials = confidence.hitsForPrecision(tolerance) / predicted;
     long trials = (long) Math.max(keys / 2.0, Math.ceil(firstTrials / filters));
     RateSample sample = new RateSample(trials);

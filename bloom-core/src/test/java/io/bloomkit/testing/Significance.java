@@ -29,10 +29,13 @@ public final class Significance {
     return BUDGET / MAX_MODULES / MAX_CHECKS_PER_MODULE;
   }
 
-  /** Fails if the sample shows that the rate is above {@code limit}. */
+  /** Fails if the rate is above {@code limit}, or if the sample is too small to tell. */
   public static void assertAtMost(double limit, RateSample sample) {
     Interval interval = sample.interval(alpha());
-    assertTrue(interval.low() <= limit, () -> describe(sample, interval) + " exceeds " + limit);
+    assertEquals(
+        Verdict.HOLDS,
+        Verdict.atMost(limit, TOLERANCE, interval),
+        () -> describe(sample, interval) + " against a limit of " + limit);
   }
 
   /** Fails if the rate is not {@code predicted}, or if the sample is too small to tell. */

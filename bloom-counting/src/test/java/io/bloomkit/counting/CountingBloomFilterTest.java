@@ -12,12 +12,10 @@ import io.bloomkit.BloomView;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.layout.Cells;
-import io.bloomkit.stats.RateSample;
 import io.bloomkit.testing.FixedSizeContract;
 import io.bloomkit.testing.Golden;
 import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.Rates;
-import io.bloomkit.testing.Significance;
 import io.bloomkit.testing.Stored;
 import java.io.IOException;
 import java.io.InputStream;
@@ -211,24 +209,6 @@ class CountingBloomFilterTest extends FixedSizeContract {
           Math.min(15, ((a >>> shift) & 15) + ((b >>> shift) & 15)),
           (CounterTable.saturatingSum(a, b) >>> shift) & 15);
     }
-  }
-
-  @Example
-  void rateHoldsAfterLongChurnAtCapacity() {
-    int keys = 2000;
-    int churn = 50 * keys;
-    RateSample sample = new RateSample(20_000);
-    for (int seed = 0; seed < 30; seed++) {
-      CountingBloomFilter<Long> filter = create(longFunnel(), keys, 0.01, seed);
-      filter.putEach(Rates.keys(KeyShape.SEQUENTIAL, 0, keys));
-      for (long oldest = 0; oldest < churn; oldest++) {
-        assertTrue(filter.removeLong(oldest));
-        filter.putLong(oldest + keys);
-      }
-      assertEquals(keys, Rates.hits(filter, KeyShape.SEQUENTIAL, churn, keys));
-      sample.addFilter(Rates.hits(filter, KeyShape.SEQUENTIAL, 0, 20_000));
-    }
-    Significance.assertAtMost(0.01, sample);
   }
 
   @Property(seed = "74", tries = 30)

@@ -2,7 +2,6 @@ package io.bloomkit.examples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomkit.stats.RateSample;
 import io.bloomkit.testing.Significance;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -31,8 +30,6 @@ final class Figures {
   }
 
   static void assertRateAtMost(double fpp, long falsePositives, long probes) {
-    RateSample sample = new RateSample(probes);
-    sample.addFilter(falsePositives);
-    Significance.assertAtMost(fpp, sample);
+    Significance.assertExplainedByChance(fpp, falsePositives, probes);
   }
 }

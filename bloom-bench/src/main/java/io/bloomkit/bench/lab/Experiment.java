@@ -12,6 +12,7 @@ public enum Experiment {
   MEMORY("Memory against rate", "filters", "p"),
   COUNTING("The counting filter under removes", "p", "repeats", "turnover", "illegal-removes"),
   SCALABLE("The scalable filter across its stages", "p", "load", "growth", "tightening"),
+  EXPIRING("The expiring filter through a burst", "p", "burst", "time"),
   HASH("Hash quality", "hashes", "p");
 
   private final String heading;

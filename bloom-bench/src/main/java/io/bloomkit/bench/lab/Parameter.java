@@ -14,7 +14,9 @@ public enum Parameter {
   TIGHTENING("tightening, a stage's rate / the one before", 0.1, 0.99, false),
   REPEATS("repeats, the puts of every 100th key", 1, 1000, true),
   TURNOVER("turnover, times that all keys were replaced", 0, 1000, true),
-  ILLEGAL_REMOVES("removes of absent keys / n", 0, 1000, true);
+  ILLEGAL_REMOVES("removes of absent keys / n", 0, 1000, true),
+  BURST("burst, the keys that arrive / the usual", 1, 1e4, false),
+  TIME("time, in windows", 0.001, 1000, false);
 
   /** No lower rate can be measured in a week. */
   public static final double MIN_RATE = 1e-12;

@@ -146,6 +146,16 @@ class LabTest {
   }
 
   @Test
+  void expiring_holdsThroughABurst_whoseMemoryComesBack() {
+    Lab lab = lab(Experiment.EXPIRING).n(1000).p(0.05).precision(0.2);
+    List<Row> rows = lab.sweep(Parameter.BURST, 21).sweep(Parameter.TIME, 1.5, 3, 4).run().rows();
+    assertAll(HOLDS, rows);
+    assertEquals(List.of(1000L, 11_000L, 1000L), rows.stream().map(Row::members).toList());
+    assertTrue(rows.get(1).bytes() > 5 * rows.get(0).bytes());
+    assertEquals(rows.get(0).bytes(), rows.get(2).bytes());
+  }
+
+  @Test
   void hash_flagsTheBadFunctions() {
     Results results =
         lab(Experiment.HASH).keys(KeySource.CODES).n(20_000).p(0.002).precision(0.2).run();
@@ -224,7 +234,8 @@ class LabTest {
     List<Row> rows = lab().run().rows();
     for (Row row : rows) {
       Setting setting = row.setting();
-      if (Subject.BLOOMKIT.stream().anyMatch(ours -> ours.name().equals(setting.subject()))) {
+      if (setting.experiment() == Experiment.EXPIRING
+          || Subject.BLOOMKIT.stream().anyMatch(ours -> ours.name().equals(setting.subject()))) {
         assertNotEquals(VIOLATED, row.verdict(), row::toString);
       }
     }

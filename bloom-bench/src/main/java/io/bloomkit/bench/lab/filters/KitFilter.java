@@ -13,8 +13,11 @@ import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.layout.Sizing;
+import io.bloomkit.scalable.ExpiringBloomFilter;
 import io.bloomkit.scalable.ScalableBloomFilter;
 import io.bloomkit.scalable.Scaling;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.OptionalInt;
 import java.util.function.LongToDoubleFunction;
 
@@ -53,6 +56,14 @@ public final class KitFilter implements LabFilter {
     ScalableBloomFilter<Long> filter =
         ScalableBloomFilter.create(
             Funnels.longFunnel(), initialCapacity, fpp, scaling.withSeed(seed));
+    return new KitFilter(filter, held -> filter.expectedFpp());
+  }
+
+  public static KitFilter expiring(
+      Duration window, long keysPerWindow, double fpp, InstantSource clock, long seed) {
+    Scaling seeded = Scaling.defaults().withSeed(seed);
+    ExpiringBloomFilter<Long> filter =
+        ExpiringBloomFilter.create(Funnels.longFunnel(), window, keysPerWindow, fpp, clock, seeded);
     return new KitFilter(filter, held -> filter.expectedFpp());
   }
 

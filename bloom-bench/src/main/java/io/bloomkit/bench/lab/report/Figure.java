@@ -3,6 +3,7 @@ package io.bloomkit.bench.lab.report;
 import io.bloomkit.bench.lab.Claim;
 import io.bloomkit.bench.lab.Parameter;
 import io.bloomkit.bench.lab.Row;
+import io.bloomkit.bench.lab.experiments.ExpiringPoints;
 import io.bloomkit.bench.lab.report.Quantity.Curve;
 import io.bloomkit.stats.Verdict;
 import java.util.ArrayList;
@@ -54,6 +55,9 @@ record Figure(
                 ? Axes.names(names)
                 : Axes.of(parameter, panel.stream().mapToDouble(x)),
             y.log() ? Axes.log(y.label()) : Axes.fromZero(y.label()));
+    if (parameter == Parameter.TIME) {
+      plot.shade("burst", ExpiringPoints.BURST_START, ExpiringPoints.BURST_END);
+    }
     List<Curve> models = y.curves().stream().filter(Curve::perSeries).toList();
     Map<String, List<Row>> series = sweep.series(panel);
     List<String> order = new ArrayList<>(series.keySet());

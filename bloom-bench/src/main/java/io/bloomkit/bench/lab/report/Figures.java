@@ -5,8 +5,10 @@ import static io.bloomkit.bench.lab.Parameter.K;
 import static io.bloomkit.bench.lab.Parameter.M;
 
 import io.bloomkit.bench.lab.Experiment;
+import io.bloomkit.bench.lab.Numbers;
 import io.bloomkit.bench.lab.Row;
 import io.bloomkit.bench.lab.Setting;
+import io.bloomkit.bench.lab.experiments.ExpiringPoints;
 import io.bloomkit.stats.Theory;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,6 +35,7 @@ final class Figures {
       case MEMORY -> List.of(memory(sweep));
       case COUNTING -> counting(rows);
       case SCALABLE -> scalable(sweep);
+      case EXPIRING -> expiring(sweep);
       case HASH -> List.of(hash(sweep));
     };
   }
@@ -196,6 +199,26 @@ final class Figures {
             sweep,
             Quantity.linear("stages", Row::stages),
             "Looking up an absent key asks every stage."));
+  }
+
+  private static List<Figure> expiring(Sweep sweep) {
+    String stream =
+        "Each window brings n new keys, except in the burst from time %s to %s. "
+            .formatted(
+                Numbers.brief(ExpiringPoints.BURST_START), Numbers.brief(ExpiringPoints.BURST_END));
+    return List.of(
+        new Figure(
+                "Rate of the expiring filter",
+                sweep,
+                PREDICTED_RATE.fromZero(),
+                stream + "The rate drops whenever a quarter of a window expires.")
+            .withVerdicts(),
+        new Figure(
+            "Memory of the expiring filter",
+            sweep,
+            Quantity.log("bits / n", row -> row.bytes() * Byte.SIZE / (double) row.setting().n())
+                .withReference("textbook, for n keys", row -> Theory.textbookBits(p(row))),
+            stream + "A burst costs memory, which comes back when its keys expire."));
   }
 
   private static Figure hash(Sweep sweep) {

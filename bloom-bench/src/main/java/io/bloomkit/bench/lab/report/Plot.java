@@ -21,11 +21,13 @@ import org.jfree.chart.LegendItemCollection;
 import org.jfree.chart.axis.LogAxis;
 import org.jfree.chart.axis.SymbolAxis;
 import org.jfree.chart.axis.ValueAxis;
+import org.jfree.chart.plot.IntervalMarker;
 import org.jfree.chart.plot.PlotOrientation;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.renderer.xy.XYErrorRenderer;
 import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
 import org.jfree.chart.title.TextTitle;
+import org.jfree.chart.ui.Layer;
 import org.jfree.chart.ui.RectangleInsets;
 import org.jfree.chart.util.ShapeUtils;
 import org.jfree.data.xy.YIntervalSeries;
@@ -54,6 +56,7 @@ final class Plot {
   private static final int MAX_NAME_LENGTH = 60;
   private static final Font TEXT = new Font(Font.SANS_SERIF, Font.PLAIN, 14);
   private static final Color GRID = new Color(0xe4e4e4);
+  private static final Color SHADE = new Color(0xfbe8c8);
   private static final Stroke SOLID = new BasicStroke(1.4f);
   private static final List<Stroke> BROKEN = List.of(broken(7, 4), broken(1.5f, 3));
   private static final Shape UPPER_BOUND = ShapeUtils.createDownTriangle(6);
@@ -128,6 +131,14 @@ final class Plot {
       ys.accept(mark.high());
       bars.getSeries(bars.getSeriesCount() - 1).add(x, mark.value(), low, mark.high());
     }
+  }
+
+  /** Shades a stretch of the x axis. */
+  void shade(String name, double from, double to) {
+    plot.addDomainMarker(
+        new IntervalMarker(from, to, SHADE, SOLID, SHADE, SOLID, 1), Layer.BACKGROUND);
+    theoryLegend.add(
+        new LegendItem(name, null, null, null, new Rectangle2D.Double(-7, -7, 14, 14), SHADE));
   }
 
   /** Draws a ring around a place. */

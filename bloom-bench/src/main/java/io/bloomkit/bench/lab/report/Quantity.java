@@ -41,7 +41,12 @@ record Quantity(String label, boolean log, Function<Row, Mark> mark, List<Curve>
 
   /** A figure with no interval, on an axis that starts at zero. */
   static Quantity linear(String label, ToDoubleFunction<Row> y) {
-    return new Quantity(label, false, row -> Mark.at(y.applyAsDouble(row)), List.of());
+    return log(label, y).fromZero();
+  }
+
+  /** Returns the same on an axis that starts at zero. */
+  Quantity fromZero() {
+    return new Quantity(label, false, mark, curves);
   }
 
   /** Adds a line for each series, in its colour. */

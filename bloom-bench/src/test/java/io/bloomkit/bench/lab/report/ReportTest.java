@@ -40,7 +40,7 @@ class ReportTest {
     Document page = write(results);
 
     assertEquals(Experiment.values().length + 1, page.select("h2").size());
-    assertEquals(16, page.select("figure").size());
+    assertEquals(18, page.select("figure").size());
     for (Element figure : page.select("figure")) {
       assertFalse(figure.select("svg path").isEmpty());
       assertTrue(figure.select("figcaption").get(0).ownText().endsWith("."));
