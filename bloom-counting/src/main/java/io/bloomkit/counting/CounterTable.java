@@ -58,12 +58,13 @@ final class CounterTable extends HeapTable {
 
   /** Returns whether any of the key's counters was zero. */
   boolean put(long hash) {
+    long spread = hash * multiplier;
     WriteClaim claim = this.claim;
-    if (!claim.take()) {
-      return step(hash * multiplier, 1, false) != 0;
+    if (claim.isShared() || !claim.take()) {
+      return step(spread, true, false) != 0;
     }
     try {
-      long wasZero = step(hash * multiplier, 1, true);
+      long wasZero = step(spread, true, true);
       claim.release();
       return wasZero != 0;
     } catch (Throwable e) {
@@ -74,12 +75,13 @@ final class CounterTable extends HeapTable {
 
   /** Returns false, and changes nothing, if the key is definitely absent. */
   boolean remove(long hash) {
+    long spread = hash * multiplier;
     WriteClaim claim = this.claim;
-    if (!claim.take()) {
-      return removeShared(hash * multiplier);
+    if (claim.isShared() || !claim.take()) {
+      return removeShared(spread);
     }
     try {
-      boolean removed = removeClaimed(hash * multiplier);
+      boolean removed = removeClaimed(spread);
       claim.release();
       return removed;
     } catch (Throwable e) {
@@ -119,7 +121,7 @@ final class CounterTable extends HeapTable {
 
   private void incrementLineOfAll(int line, long[] hashes, int count) {
     for (int i = 0; i < count; i++) {
-      stepLine(hashes[i] * multiplier, line, 1, true);
+      stepLine(hashes[i] * multiplier, line, true, true);
     }
   }
 
@@ -127,7 +129,7 @@ final class CounterTable extends HeapTable {
     int fresh = 0;
     for (int i = 0; i < count; i++) {
       batch.found[fresh] = i;
-      fresh += 1 - oneIfZero(step(batch.hashes[i] * multiplier, 1, claimed));
+      fresh += 1 - oneIfZero(step(batch.hashes[i] * multiplier, true, claimed));
     }
     return fresh;
   }
@@ -141,34 +143,38 @@ final class CounterTable extends HeapTable {
     return removed;
   }
 
-  /** Adds 1 or -1 to each of a key's counters. Returns zero unless one of them was zero. */
-  private long step(long spread, long sign, boolean claimed) {
+  /** Raises or lowers each of a key's counters. Returns zero unless one of them was zero. */
+  private long step(long spread, boolean up, boolean claimed) {
     // Outside the loop, the line is a constant, and half the arithmetic folds away.
-    long wasZero = stepLine(spread, 0, sign, claimed);
+    long wasZero = stepLine(spread, 0, up, claimed);
     if (lines > 1) {
-      wasZero |= stepLine(spread, 1, sign, claimed);
+      wasZero |= stepLine(spread, 1, up, claimed);
       for (int line = 2; line < lines; line++) {
-        wasZero |= stepLine(spread, line, sign, claimed);
+        wasZero |= stepLine(spread, line, up, claimed);
       }
     }
     return wasZero;
   }
 
-  private long stepLine(long spread, int line, long sign, boolean claimed) {
+  private long stepLine(long spread, int line, boolean up, boolean claimed) {
     int first = firstWord(spread, line);
     long choice = PairedLayout.choice(spread, line);
-    long wasZero = stepWord(first, firstMask(choice), sign, claimed);
-    return isPair(line)
-        ? wasZero
-            | stepWord(PairedLayout.secondWord(first, choice), secondMask(choice), sign, claimed)
-        : wasZero;
+    long firstMask = firstMask(choice);
+    if (!isPair(line)) {
+      return stepWord(first, firstMask, up, claimed);
+    }
+    long secondMask = secondMask(choice);
+    return stepWord(first, firstMask, up, claimed)
+        | stepWord(PairedLayout.secondWord(first, choice), secondMask, up, claimed);
   }
 
-  private long stepWord(int word, long mask, long sign, boolean claimed) {
+  private long stepWord(int word, long mask, boolean up, boolean claimed) {
     long seen;
+    long change;
     do {
       seen = get(word);
-    } while (!replace(word, seen, seen + sign * movable(seen, mask), claimed));
+      change = movable(seen, mask, claimed);
+    } while (!replace(word, seen, up ? seen + change : seen - change, claimed));
     return Cells.borrows(seen, mask);
   }
 
@@ -181,18 +187,20 @@ final class CounterTable extends HeapTable {
     if (!has(spread)) {
       return false;
     }
-    step(spread, -1, true);
+    step(spread, false, true);
     return true;
   }
 
   /**
-   * Two removes of a key that was put once may both find it present. So each starts with the first
+   * Removing a key more often than it was put breaks the rules, but two threads that both try
+   * should do as little harm as possible. Both may find it present. So each starts with the first
    * word in which the key holds a counter alone, and the one that finds that counter at zero gives
    * up before it has lowered any that other keys share.
    */
   private boolean removeShared(long spread) {
     int deciding = isSole(spread, 0) ? 0 : firstSoleProbe(spread);
-    // The lookup comes second, so that it sees any remove that has misled the choice.
+    // Another remove of this key may have changed the counters just read. The lookup comes after
+    // them, so that it then finds the key absent.
     VarHandle.acquireFence();
     if (!has(spread) || !decrement(layout.word(spread, deciding), layout.mask(spread, deciding))) {
       return false;
@@ -207,7 +215,7 @@ final class CounterTable extends HeapTable {
     return true;
   }
 
-  /** Returns probe 0 if no later one is sole either. */
+  /** The first probe after 0 in which the key holds a counter alone, or 0 if there is none. */
   private int firstSoleProbe(long spread) {
     for (int probe = 1; probe < layout.probes(); probe++) {
       if (isSole(spread, probe)) {
@@ -241,13 +249,14 @@ final class CounterTable extends HeapTable {
       if (Cells.borrows(seen, mask) != 0) {
         return false;
       }
-    } while (!replace(word, seen, seen - movable(seen, mask), false));
+    } while (!replace(word, seen, seen - movable(seen, mask, false), false));
     return true;
   }
 
   /** Takes the stuck counters out of a mask. */
-  private static long movable(long counters, long mask) {
-    return mask & ~stuck(counters);
+  private static long movable(long counters, long mask, boolean claimed) {
+    // An atomic write waits for its value, so there a test for the usual case pays.
+    return !claimed && (counters & COUNTER_HIGH_BITS) == 0 ? mask : mask & ~stuck(counters);
   }
 
   /** Returns the mask of the counters at 15. */

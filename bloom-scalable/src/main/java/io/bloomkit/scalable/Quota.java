@@ -15,7 +15,10 @@ final class Quota {
    */
   private static final int POOL_SHARE = 1024;
 
-  /** Likewise for a batch, which gives back the places of its repeated keys. */
+  /**
+   * A batch takes at most an eighth of the pool, because it also holds places for its repeated keys
+   * for a moment.
+   */
   private static final int BATCH_SHARE = 8;
 
   private static final int MAX_STRIPES = 64;

@@ -71,7 +71,7 @@ final class StageChain {
     return won;
   }
 
-  /** Puts a hash that was absent from the older stages of {@code seen} after that was read. */
+  /** Puts a hash into the newest stage of {@code seen}. The caller has searched the older ones. */
   private boolean insert(long hash, Stages seen) {
     if (!seen.quota.take()) {
       return !seen.newest.contains(hash) && insertLater(hash, growPast(seen), seen.count() - 1);

@@ -10,7 +10,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.BloomFilter;
 import io.bloomkit.FilterFiles;
+import io.bloomkit.FilterInfo;
 import io.bloomkit.Funnel;
+import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.hash.Hashes;
 import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.testing.ChildJvm;
 import io.bloomkit.testing.Golden;
@@ -101,6 +104,26 @@ class ScalableBloomFilterTest extends HeapFilterContract {
       sum += ratio;
     }
     assertTrue(sum / (steps + 1) <= 2.7, "mean " + sum / (steps + 1));
+  }
+
+  /** A model checker cannot see a missing fence, so this pins the step that stands for it. */
+  @Example
+  void fullStageIsSharedBeforeTheNextTakesKeys() {
+    StagePlan plan = new StagePlan(0.01, Scaling.defaults().growth);
+    Header header =
+        new Header(
+            FilterInfo.Variant.SCALABLE,
+            "long",
+            0,
+            1,
+            0.01,
+            plan.growth(),
+            null,
+            List.of(plan.first(1)));
+    StageChain chain = new StageChain(plan, Stages.empty(header));
+    assertTrue(chain.put(Hashes.ofLong(1)) && chain.put(Hashes.ofLong(2)));
+    assertTrue(chain.stages().tables[0].isShared());
+    assertFalse(chain.stages().tables[1].isShared());
   }
 
   @Example

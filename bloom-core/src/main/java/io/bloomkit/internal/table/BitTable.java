@@ -52,18 +52,21 @@ public final class BitTable extends HeapTable {
   /** Returns true to at most one of the threads that put a hash, and only if it was absent. */
   public boolean put(long hash) {
     long spread = hash * multiplier;
-    if (lines != 1) {
+    WriteClaim claim = this.claim;
+    if (claim.isShared()) {
+      return putShared(spread);
+    } else if (lines != 1) {
       return putInAnyLayout(spread);
     }
-    // Worked out first, since the processor starts no load before an atomic write has finished.
+    // The usual layout. Its words are worked out before taking the claim, which is slow, so that
+    // the processor can do both at once.
     int first = firstWord(spread, 0);
     long choice = PairedLayout.choice(spread, 0);
     int second = PairedLayout.secondWord(first, choice);
     long firstMask = firstMask(choice);
     long secondMask = secondMask(choice);
-    WriteClaim claim = this.claim;
     if (!claim.take()) {
-      return putLineShared(spread, 0);
+      return putShared(spread);
     }
     try {
       long lacked = setClaimed(first, firstMask) | setClaimed(second, secondMask);
@@ -142,12 +145,16 @@ public final class BitTable extends HeapTable {
   private boolean putLineShared(long spread, int line) {
     int first = firstWord(spread, line);
     long choice = PairedLayout.choice(spread, line);
-    int second = PairedLayout.secondWord(first, choice);
-    long firstMask = firstMask(choice);
-    long secondMask = secondMask(choice);
+    return isPair(line)
+        ? putPairShared(
+            first, firstMask(choice), PairedLayout.secondWord(first, choice), secondMask(choice))
+        : setBits(first, firstMask(choice), false);
+  }
+
+  private boolean putPairShared(int first, long firstMask, int second, long secondMask) {
     long firstSeen = get(first);
     long secondSeen = get(second);
-    if (!isPair(line) || (secondMask & ~secondSeen) == 0) {
+    if ((secondMask & ~secondSeen) == 0) {
       return setBits(first, firstMask, false);
     }
     // Writing bits that are there already is cheaper than a branch that guesses wrong.

@@ -16,8 +16,8 @@ import java.util.function.LongBinaryOperator;
  *
  * The count of occupied slots costs nothing until someone asks for it. The first call reads the
  * table a block at a time, and from then on writers report their changes to the words already read.
- * That is exact under the claim. In a shared table, a write that races with the reading of its own
- * block may be missed or counted twice, which moves the estimate by about a key.
+ * That is exact under the claim. In a shared table, the
+ * changes to a word at the very moment that it is read may be missed or counted twice.
  */
 
 /** A table whose words lie in one array. */
@@ -102,16 +102,13 @@ public abstract class HeapTable extends Table {
 
   /** Runs a writer, under the claim unless the table is shared, and returns what it returns. */
   protected final <A> int write(Writer<A> writer, A argument, int number) {
-    if (!claim.takeForBatch()) {
+    if (!claim.takeForBatch(storedWords() <= CACHED_WORDS)) {
       return writer.write(argument, number, false);
     }
     try {
-      int result = writer.write(argument, number, true);
-      claim.release();
-      return result;
-    } catch (Throwable e) {
+      return writer.write(argument, number, true);
+    } finally {
       claim.state = WriteClaim.FREE;
-      throw e;
     }
   }
 
@@ -120,6 +117,10 @@ public abstract class HeapTable extends Table {
    */
   public final void share() {
     claim.share();
+  }
+
+  public final boolean isShared() {
+    return claim.isShared();
   }
 
   private void forEachBlock(BlockWriter writer) {
@@ -159,9 +160,6 @@ public abstract class HeapTable extends Table {
     long value;
     do {
       seen = get(word);
-      // Read second: a key put into the other table and then into this one survives an
-      // intersection.
-      VarHandle.acquireFence();
       value = ofWords.applyAsLong(seen, other.get(word));
     } while (value != seen && !replace(word, seen, value, false));
   }
@@ -191,9 +189,12 @@ public abstract class HeapTable extends Table {
             long slots = 0;
             for (int word = from; word < to; word++) {
               slots += cells.countOccupied(get(word));
+              countedWords = word + 1;
+              if (!claimed) {
+                // Other writers must learn of each word as it is read, or their changes go missing.
+                VarHandle.releaseFence();
+              }
             }
-            countedWords = to;
-            VarHandle.fullFence();
             tally(slots, claimed);
           });
       allCounted = true;

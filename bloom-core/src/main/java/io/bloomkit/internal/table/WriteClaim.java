@@ -2,6 +2,7 @@ package io.bloomkit.internal.table;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.locks.LockSupport;
 
 /*
  * An atomic write costs as much as all the rest of a put, and most tables have one writer at a time.
@@ -24,7 +25,9 @@ public final class WriteClaim {
   private static final long SHARED = 2;
 
   /** Long enough for another thread to finish its batch, unless it has lost its processor. */
-  private static final int SPINS = 512;
+  private static final int SPINS = 2048;
+
+  private static final long TURN_NANOS = 50_000;
 
   private static final VarHandle STATE = stateHandle();
 
@@ -70,7 +73,7 @@ public final class WriteClaim {
     if (!hasCollided() && STATE.compareAndSet(this, FREE, HELD)) {
       return true;
     }
-    if (state != SHARED) {
+    if (!isShared()) {
       share();
     }
     return false;
@@ -78,8 +81,15 @@ public final class WriteClaim {
 
   /**
    * As {@link #take}, but waits a moment for its turn: a whole batch of plain writes repays that.
+   *
+   * @param small whether the table fits in a processor's cache. Writers that took short turns would
+   *     then spend their time passing it between caches, so one that finds it busy first steps
+   *     aside.
    */
-  boolean takeForBatch() {
+  boolean takeForBatch(boolean small) {
+    if (small && state == HELD) {
+      LockSupport.parkNanos(TURN_NANOS);
+    }
     for (int spins = 0; spins < SPINS && !hasCollided(); spins++) {
       if (state == FREE && STATE.compareAndSet(this, FREE, HELD)) {
         return true;
@@ -89,10 +99,18 @@ public final class WriteClaim {
     return take();
   }
 
+  public boolean isShared() {
+    return state == SHARED;
+  }
+
   boolean hasCollided() {
     return collided != 0;
   }
 
+  /**
+   * Has no full fence, which would cost a second atomic write. Another thread sees the plain writes
+   * once it takes the claim, or synchronises with this thread in any other way.
+   */
   public void release() {
     STATE.setRelease(this, FREE);
   }

@@ -49,7 +49,7 @@ class WriteClaimTest {
         2,
         thread -> {
           if (thread == 0) {
-            assertFalse(claim.takeForBatch());
+            assertFalse(claim.takeForBatch(true));
             assertEquals(1, progress.get());
           } else {
             while (!claim.hasCollided()) {
