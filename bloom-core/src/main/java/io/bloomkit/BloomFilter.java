@@ -1,10 +1,10 @@
 package io.bloomkit;
 
-import io.bloomkit.internal.StreamLoader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.stream.Collector;
+import java.util.stream.Collectors;
 
 /**
  * A Bloom filter. Every variant implements this interface.
@@ -34,18 +34,15 @@ public interface BloomFilter<T> extends BloomQuery<T> {
     return create(funnel, expectedKeys, 0.03);
   }
 
-  /**
-   * Returns a collector into a standard filter. The threads of a parallel stream share one filter.
-   *
-   * @throws IllegalArgumentException as {@link Shape#of} does
-   */
-  static <T> Collector<T, ?, StandardBloomFilter<T>> toBloomFilter(
+  /** As {@link StandardBloomFilter#toBloomFilter}, with the result type that Guava's has. */
+  static <T> Collector<T, ?, BloomFilter<T>> toBloomFilter(
       Funnel<? super T> funnel, long expectedKeys, double fpp) {
-    return StreamLoader.collector(funnel, Shape.of(expectedKeys, fpp));
+    return Collectors.collectingAndThen(
+        StandardBloomFilter.<T>toBloomFilter(funnel, expectedKeys, fpp), filter -> filter);
   }
 
   /** As {@link #toBloomFilter(Funnel, long, double)}, for a rate of <b>3%</b>, as in Guava. */
-  static <T> Collector<T, ?, StandardBloomFilter<T>> toBloomFilter(
+  static <T> Collector<T, ?, BloomFilter<T>> toBloomFilter(
       Funnel<? super T> funnel, long expectedKeys) {
     return toBloomFilter(funnel, expectedKeys, 0.03);
   }

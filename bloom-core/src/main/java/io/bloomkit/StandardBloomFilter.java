@@ -1,11 +1,13 @@
 package io.bloomkit;
 
+import io.bloomkit.internal.StreamLoader;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.Header;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.stream.Collector;
 
 /**
  * A filter of bits, for a number of keys that is known in advance. It is the smallest and fastest
@@ -54,6 +56,16 @@ public sealed interface StandardBloomFilter<T> extends HashedFilter<T>, Serializ
   }
 
   /**
+   * Returns a collector into a filter. The threads of a parallel stream share that one filter.
+   *
+   * @throws IllegalArgumentException as {@link Shape#of} does
+   */
+  static <T> Collector<T, ?, StandardBloomFilter<T>> toBloomFilter(
+      Funnel<? super T> funnel, long expectedKeys, double fpp) {
+    return StreamLoader.collector(funnel, Shape.of(expectedKeys, fpp));
+  }
+
+  /**
    * Reads exactly one filter that {@link #writeTo} wrote, and leaves the stream open.
    *
    * @throws IOException if the data is truncated or damaged, was written with another funnel, is
@@ -79,7 +91,7 @@ public sealed interface StandardBloomFilter<T> extends HashedFilter<T>, Serializ
 
   /**
    * Returns whether the filters can be merged: they have the same shape, seed and funnel. Unnamed
-   * custom funnels must be equal objects.
+   * custom funnels must be equal objects, or one lambda with equal captured values.
    */
   boolean isCompatible(BloomFilter<T> other);
 

@@ -33,9 +33,9 @@ class GuavaApiTest {
   @Test
   void rateIsThreePercentUnlessGiven() {
     assertEquals(Shape.of(1000, 0.03), BloomFilter.create(longFunnel(), 1000).shape());
-    assertEquals(
-        Shape.of(1000, 0.03),
-        Stream.of(1L).collect(BloomFilter.toBloomFilter(longFunnel(), 1000)).shape());
+    assertTrue(
+        BloomFilter.create(longFunnel(), 1000, 0.03)
+            .isCompatible(Stream.of(1L).collect(BloomFilter.toBloomFilter(longFunnel(), 1000))));
   }
 
   @Test
