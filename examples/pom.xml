@@ -84,6 +84,13 @@
       <artifactId>bloom-stats</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- Spark's Kryo. Any other would clash with it, so KryoVersionsTest loads those apart. -->
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo-shaded</artifactId>
+      <version>4.0.3</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -98,6 +105,43 @@
             <testExclude>${examples.leftOut}</testExclude>
           </testExcludes>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>kryo-versions</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/kryo</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.esotericsoftware.kryo</groupId>
+                  <artifactId>kryo</artifactId>
+                  <version>2.24.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.esotericsoftware</groupId>
+                  <artifactId>kryo-shaded</artifactId>
+                  <version>4.0.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.esotericsoftware</groupId>
+                  <artifactId>kryo</artifactId>
+                  <version>5.6.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.esotericsoftware</groupId>
+                  <artifactId>reflectasm</artifactId>
+                  <version>1.11.9</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -130,7 +174,7 @@
       <dependencies>
         <dependency>
           <groupId>org.apache.spark</groupId>
-          <artifactId>spark-core_2.13</artifactId>
+          <artifactId>spark-sql_2.13</artifactId>
           <version>${spark.version}</version>
         </dependency>
       </dependencies>

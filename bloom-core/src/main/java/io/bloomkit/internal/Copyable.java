@@ -2,7 +2,7 @@ package io.bloomkit.internal;
 
 import io.bloomkit.BloomFilter;
 
-/** A filter on the heap, as {@link KryoSerializer} needs it. */
+/** Lets {@link KryoSerializer} copy a filter of any variant. Flink does so during a checkpoint. */
 public interface Copyable {
   BloomFilter<?> copy();
 }

@@ -14,6 +14,9 @@ import java.io.ObjectStreamClass;
  * Makes Kryo store a filter as Java serialization does: its funnel, which may be a lambda, and then
  * the file format. Filters name this class in an annotation, so it is loaded only where Kryo is. It
  * uses only methods that Kryo 2.24, 4 and 5 all have.
+ *
+ * <p>Kryo itself writes the name of the filter's class. Flink's savepoints hold those names, so the
+ * annotated classes must keep them.
  */
 public final class KryoSerializer extends Serializer<Copyable> {
   @Override

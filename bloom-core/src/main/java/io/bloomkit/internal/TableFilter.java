@@ -80,7 +80,7 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
     String difference = header.difference(that.header);
     if (difference == null
         && FunnelIds.isUnnamed(header.funnelId())
-        && !funnel.equals(that.funnel)) {
+        && !Lambdas.same(funnel, that.funnel)) {
       return "funnel differs: two unnamed funnels may hash differently. If they do not, give both"
           + " the same name with Funnels.named";
     }

@@ -99,7 +99,7 @@ public sealed interface CountingBloomFilter<T> extends RemovableFilter<T>, Seria
 
   /**
    * Returns whether the filters can be merged: they have the same capacity, rate, seed and funnel.
-   * Unnamed custom funnels must be equal objects.
+   * Unnamed custom funnels must be equal objects, or one lambda with equal captured values.
    */
   boolean isCompatible(BloomFilter<T> other);
 
