@@ -1,48 +1,41 @@
 package io.bloomkit.examples;
 
-import com.esotericsoftware.kryo.Kryo;
-import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.udf;
+
 import io.bloomkit.BloomFilter;
-import io.bloomkit.Funnel;
 import io.bloomkit.Funnels;
 import io.bloomkit.StandardBloomFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.apache.spark.SparkConf;
-import org.apache.spark.api.java.JavaPairRDD;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.serializer.KryoRegistrator;
-import scala.Tuple2;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 
-/** Builds a filter on Spark, and uses it to drop rows that a join would shuffle in vain. */
+/** Builds a filter from a column, and uses it to drop rows that a join would shuffle in vain. */
 public final class SparkJoin {
   static final double FPP = 0.01;
 
   private SparkJoin() {}
 
-  /** Needed only under Kryo, which copies fields and cannot copy those of a record. */
-  public static final class Registrator implements KryoRegistrator {
-    @Override
-    public void registerClasses(Kryo kryo) {
-      kryo.addDefaultSerializer(BloomFilter.class, JavaSerializer.class);
-    }
-  }
-
-  /** Every partition's filter is sized for all keys, so that their union is the whole filter. */
-  static <K> StandardBloomFilter<K> build(
-      JavaRDD<K> keys, Funnel<? super K> funnel, long expectedKeys) {
-    return keys.<StandardBloomFilter<K>>mapPartitions(
-            partition -> {
-              StandardBloomFilter<K> filter = BloomFilter.create(funnel, expectedKeys, FPP);
-              partition.forEachRemaining(filter::put);
-              return List.of(filter).iterator();
-            })
-        .treeReduce(
+  /** Each partition fills its own copy of an empty filter, and Spark merges the copies. */
+  static StandardBloomFilter<Long> build(Dataset<Row> rows, Column key, double fpp) {
+    Dataset<Long> keys = rows.select(key.cast("long")).na().drop().as(Encoders.LONG());
+    StandardBloomFilter<Long> empty = BloomFilter.create(Funnels.longFunnel(), keys.count(), fpp);
+    return keys.javaRDD()
+        .treeAggregate(
+            empty,
+            (filter, id) -> {
+              filter.put(id);
+              return filter;
+            },
             (left, right) -> {
               left.putAll(right);
               return left;
@@ -50,41 +43,37 @@ public final class SparkJoin {
   }
 
   /** Keeps the rows whose keys the filter may hold. Each executor gets the filter once. */
-  static <K, V> JavaPairRDD<K, V> preFilter(JavaPairRDD<K, V> rows, BloomFilter<K> filter) {
-    Broadcast<BloomFilter<K>> shared =
-        JavaSparkContext.fromSparkContext(rows.context()).broadcast(filter);
-    return rows.filter(row -> shared.value().mightContain(row._1()));
+  static Dataset<Row> preFilter(Dataset<Row> rows, Column key, BloomFilter<Long> filter) {
+    Broadcast<BloomFilter<Long>> shared =
+        JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext()).broadcast(filter);
+    UDF1<Long, Boolean> mightMatch = id -> id != null && shared.value().mightContain(id);
+    return rows.filter(udf(mightMatch, DataTypes.BooleanType).apply(key.cast("long")));
   }
 
   /** Spark inside this JVM, reachable from no other machine. */
-  static SparkConf local() {
-    return new SparkConf()
-        .setAppName("bloomkit")
-        .setMaster("local[2]")
-        .set("spark.driver.host", "127.0.0.1")
-        .set("spark.driver.bindAddress", "127.0.0.1")
-        .set("spark.ui.enabled", "false")
-        .set("spark.kryo.registrator", Registrator.class.getName());
-  }
-
-  static JavaPairRDD<Long, String> rows(JavaSparkContext spark, int count, long step) {
-    return spark
-        .parallelize(LongStream.range(0, count).boxed().toList(), 16)
-        .mapToPair(i -> new Tuple2<>(i * step, "row " + i));
+  static SparkSession.Builder local() {
+    return SparkSession.builder()
+        .appName("bloomkit")
+        .master("local[2]")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.driver.bindAddress", "127.0.0.1")
+        .config("spark.ui.enabled", false)
+        .config("spark.sql.shuffle.partitions", 2);
   }
 
   public static void main(String[] args) throws IOException {
-    try (JavaSparkContext spark = new JavaSparkContext(local())) {
-      JavaPairRDD<Long, String> members = rows(spark, 10_000, 50);
-      JavaPairRDD<Long, String> orders = rows(spark, 500_000, 1);
+    try (SparkSession spark = local().getOrCreate()) {
+      Dataset<Row> members = spark.range(0, 500_000, 50).toDF("id");
+      Dataset<Row> orders = spark.range(500_000).toDF("buyer");
 
-      BloomFilter<Long> filter = build(members.keys(), Funnels.longFunnel(), members.count());
+      BloomFilter<Long> filter = build(members, col("id"), FPP);
+      Dataset<Row> candidates = preFilter(orders, col("buyer"), filter);
+      Dataset<Row> joined = candidates.join(members, col("buyer").equalTo(col("id")));
+
       filter.saveTo(Files.createTempDirectory(Path.of(""), "spark").resolve("members.bloom"));
-
-      JavaPairRDD<Long, String> candidates = preFilter(orders, filter);
       System.out.printf(
-          "Of %d orders, %d were shuffled and %d joined.%n",
-          orders.count(), candidates.count(), candidates.join(members).count());
+          "Of %d orders, %d reached the join and %d matched.%n",
+          orders.count(), candidates.count(), joined.count());
     }
   }
 }
