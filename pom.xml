@@ -255,8 +255,11 @@
 
   <profiles>
     <profile>
-      <!-- Adds the tests that need redis-server or Spark. -->
+      <!-- Adds the tests that need redis-server, Spark or Flink. -->
       <id>integration</id>
+      <modules>
+        <module>examples-flink</module>
+      </modules>
       <properties>
         <test.excludedTags/>
       </properties>

@@ -13,6 +13,8 @@
   <properties>
     <!-- The tests also pass with -Dflink.version=1.20.5. -->
     <flink.version>2.3.0</flink.version>
+    <!-- Flink 1.20 needs this to set up Kryo on JDK 17. -->
+    <test.jvmArgs>-Xmx2g --add-opens=java.base/java.util=ALL-UNNAMED</test.jvmArgs>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.deploy.skip>true</maven.deploy.skip>

@@ -9,10 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,13 +32,11 @@ class DocsTest {
 
   @TestFactory
   Stream<DynamicTest> snippetsWork() throws IOException {
-    return check(page -> !page.needsSpark());
-  }
-
-  @TestFactory
-  @Tag("integration")
-  Stream<DynamicTest> sparkSnippetsWork() throws IOException {
-    return check(Page::needsSpark);
+    List<Page> pages = pages().stream().filter(page -> !page.blocks().isEmpty()).toList();
+    assertFalse(pages.isEmpty(), "no Java block was found under " + ROOT);
+    return Snippets.compile(pages, folder).stream()
+        .filter(program -> !program.page.runnableCode().isEmpty())
+        .map(program -> dynamicTest(program.page.name(), () -> Snippets.run(program, folder)));
   }
 
   @Test
@@ -52,14 +48,6 @@ class DocsTest {
             List.of(), excerpt.missingFrom(source), page.name() + " misquotes " + excerpt.file());
       }
     }
-  }
-
-  private Stream<DynamicTest> check(Predicate<Page> chosen) throws IOException {
-    List<Page> pages = pages().stream().filter(page -> !page.blocks().isEmpty()).toList();
-    assertFalse(pages.isEmpty(), "no Java block was found under " + ROOT);
-    return Snippets.compile(pages.stream().filter(chosen).toList(), folder).stream()
-        .filter(program -> !program.page.runnableCode().isEmpty())
-        .map(program -> dynamicTest(program.page.name(), () -> Snippets.run(program, folder)));
   }
 
   private static List<Page> pages() throws IOException {

@@ -76,8 +76,4 @@ record Page(String name, List<Block> blocks, List<Excerpt> excerpts) {
   List<Line> runnableCode() {
     return blocks.stream().filter(Block::runs).flatMap(block -> block.lines().stream()).toList();
   }
-
-  boolean needsSpark() {
-    return code().stream().anyMatch(line -> line.text().contains("org.apache.spark."));
-  }
 }

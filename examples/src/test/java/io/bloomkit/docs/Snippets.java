@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,10 +61,6 @@ final class Snippets {
     Path log = folder.resolve(program.className + ".log");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    // Spark needs the packages that are open to this JVM.
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(option -> option.startsWith("--add-opens="))
-        .forEach(command::add);
     command.addAll(List.of("-ea", "-XX:TieredStopAtLevel=1"));
     command.addAll(List.of("-cp", folder + File.pathSeparator + CLASS_PATH, program.className));
     Process process =

@@ -20,13 +20,17 @@ import io.bloomkit.scalable.ExpiringBloomFilter;
 import io.bloomkit.scalable.ScalableBloomFilter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.Serializable;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -69,7 +73,7 @@ public final class KryoChecks {
     KryoChecks checks = new KryoChecks(ofJob.get("a job's lambda"), jobLoader);
     tests.add(dynamicTest("stored class names", checks::classNamesStay));
     tests.add(dynamicTest("missing funnel", checks::missingFunnelIsNamed));
-    tests.add(dynamicTest("unserializable clock", checks::unserializableClockIsRefused));
+    tests.add(dynamicTest("clocks", checks::onlyClocksThatWillGoOnAreStored));
     tests.add(dynamicTest("damage", checks::damageIsRefused));
     tests.add(dynamicTest("snapshot", checks::snapshotIsRefused));
     tests.add(dynamicTest("other lambda", checks::lambdasWithOtherCodeOrValuesDoNotMerge));
@@ -157,10 +161,34 @@ public final class KryoChecks {
     }
   }
 
-  private void unserializableClockIsRefused() {
-    assertFails(
-        "NotSerializableException",
-        () -> write(ExpiringBloomFilter.create(funnel, WINDOW, 10, FPP, () -> Instant.EPOCH)));
+  private record HeldClock(AtomicLong time) implements InstantSource, Serializable {
+    @Override
+    public Instant instant() {
+      return Instant.ofEpochMilli(time.get());
+    }
+  }
+
+  private void onlyClocksThatWillGoOnAreStored() {
+    AtomicLong time = new AtomicLong();
+    for (InstantSource clock :
+        List.of(
+            new HeldClock(time),
+            InstantSource.offset(new HeldClock(time), WINDOW),
+            (InstantSource & Serializable) () -> Instant.ofEpochMilli(time.get()))) {
+      assertFails("could stand still", () -> write(expiringOn(clock)));
+    }
+    assertFails("NotSerializableException", () -> write(expiringOn(Instant::now)));
+    for (InstantSource clock :
+        List.of(
+            Clock.offset(Clock.systemUTC(), WINDOW), (InstantSource & Serializable) Instant::now)) {
+      assertTrue(restored(expiringOn(clock)).mightContain("key"));
+    }
+  }
+
+  private BloomFilter<String> expiringOn(InstantSource clock) {
+    BloomFilter<String> filter = ExpiringBloomFilter.create(funnel, WINDOW, 10, FPP, clock);
+    filter.put("key");
+    return filter;
   }
 
   private void damageIsRefused() {
