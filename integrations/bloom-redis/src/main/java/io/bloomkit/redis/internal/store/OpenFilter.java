@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -59,7 +60,7 @@ public final class OpenFilter {
   }
 
   public OldKeys oldKeys() {
-    return oldKeys.get();
+    return Objects.requireNonNull(oldKeys.get());
   }
 
   /** Returns the batch, with all its keys done. */
