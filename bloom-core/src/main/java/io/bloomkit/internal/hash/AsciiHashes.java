@@ -117,16 +117,32 @@ final class AsciiHashes {
   /** Each round takes 16 bytes of the front piece and 16 of the back, working inwards. */
   private static long upTo128(String text, int start, int end, boolean lowerCase, byte[] pieces) {
     int length = end - start;
-    int piece = (length + 31) >> 5 << 4;
-    text.getBytes(start, start + piece, pieces, 0);
-    text.getBytes(end - piece, end, pieces, MAX_IN_PIECES - piece);
+    // The JIT makes a copy of constant size much cheaper, and likewise a round of constant number.
+    if (length <= 32) {
+      copyPieces(text, start, end, 16, pieces);
+    } else if (length <= 64) {
+      copyPieces(text, start, end, 32, pieces);
+    } else if (length <= 96) {
+      copyPieces(text, start, end, 48, pieces);
+    } else {
+      copyPieces(text, start, end, 64, pieces);
+    }
     long sum = length * 0x9e3779b185ebca87L + round(pieces, 0, lowerCase);
     long bits = bitsOfRound(pieces, 0);
-    for (int round = 1; 32 * round < length; round++) {
-      sum += round(pieces, round, lowerCase);
-      bits |= bitsOfRound(pieces, round);
+    if (length > 32) {
+      sum += round(pieces, 1, lowerCase);
+      bits |= bitsOfRound(pieces, 1);
+      for (int round = 2; 32 * round < length; round++) {
+        sum += round(pieces, round, lowerCase);
+        bits |= bitsOfRound(pieces, round);
+      }
     }
     return ifAscii(bits, avalanche(sum));
+  }
+
+  private static void copyPieces(String text, int start, int end, int size, byte[] pieces) {
+    text.getBytes(start, start + size, pieces, 0);
+    text.getBytes(end - size, end, pieces, MAX_IN_PIECES - size);
   }
 
   private static long round(byte[] pieces, int round, boolean lowerCase) {
