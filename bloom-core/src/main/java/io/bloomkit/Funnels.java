@@ -46,7 +46,8 @@ public final class Funnels {
 
   /**
    * Returns the funnel for text that people type. White space at either end, no-break spaces
-   * included, does not matter, nor does whether accents are composed (NFC).
+   * included, does not matter, nor does whether accents are composed (NFC). The hash is the same on
+   * every JDK.
    */
   public static Funnel<CharSequence> textFunnel() {
     return TextFunnel.TEXT;
@@ -79,14 +80,17 @@ public final class Funnels {
     return TextFunnel.HEX;
   }
 
-  /** Returns a funnel for sequences that funnels each element in turn. */
+  /**
+   * Returns a funnel for sequences that funnels each element in turn. Elements may be sequences.
+   */
   public static <E> Funnel<Iterable<? extends E>> sequentialFunnel(Funnel<E> elements) {
     return new BuiltInFunnels.Sequences<>(Objects.requireNonNull(elements, "elements"));
   }
 
   /**
-   * Gives a funnel a name, which files record. Opening a file with another name is refused, and
-   * filters merge when their names agree. Change the name whenever the fields change.
+   * Gives a funnel a name, which files record. It hashes as before, and allows the same calls.
+   * Opening or merging is refused if the name differs, or was given to another built-in funnel. Two
+   * custom funnels cannot be told apart, so change the name whenever the fields change.
    *
    * @throws IllegalArgumentException unless the name has 1 to 200 characters of valid text
    */

@@ -214,6 +214,9 @@ class FunnelsTest {
         String.join(" ", funnels.stream().map(Funnel::id).toList()));
     assertEquals(funnels, Stored.deserialize(Stored.resource(getClass(), "funnels.ser")));
     assertEquals(funnels, Stored.deserialize(Stored.serialize(funnels)));
+    assertEquals("column", Funnels.columnFunnel().id());
+    assertEquals(
+        Funnels.columnFunnel(), Stored.deserialize(Stored.serialize(Funnels.columnFunnel())));
   }
 
   @Example

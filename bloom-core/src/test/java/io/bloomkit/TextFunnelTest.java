@@ -161,6 +161,7 @@ class TextFunnelTest {
         "Someone.Else@example.com",
         "Long".repeat(2000),
         "Ключ",
+        "한글",
         "Ключ, 鍵 and 😀".repeat(500),
         "Cafe\u0301");
   }

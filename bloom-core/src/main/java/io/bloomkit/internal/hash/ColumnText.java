@@ -49,8 +49,10 @@ public final class ColumnText {
         last = append(part, last, out);
       }
     } else if (Hangul.isSyllable(c)) {
-      for (int letter : Hangul.letters(c)) {
-        last = replace(letter, last, out);
+      last = replace(Hangul.initialOf(c), last, out);
+      last = replace(Hangul.vowelOf(c), last, out);
+      if (Hangul.isFinal(Hangul.finalOf(c))) {
+        last = replace(Hangul.finalOf(c), last, out);
       }
     } else if (Character.isBmpCodePoint(c)) {
       last = append(c, last, out);

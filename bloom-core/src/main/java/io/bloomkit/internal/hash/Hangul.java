@@ -28,21 +28,24 @@ final class Hangul {
     return c >= FIRST_SYLLABLE && c < FIRST_SYLLABLE + INITIALS * VOWELS * FINALS;
   }
 
-  /** Returns the two or three letters of a syllable. */
-  static int[] letters(int syllable) {
-    int number = syllable - FIRST_SYLLABLE;
-    int initial = FIRST_INITIAL + number / FINALS / VOWELS;
-    int vowel = FIRST_VOWEL + number / FINALS % VOWELS;
-    return number % FINALS == 0
-        ? new int[] {initial, vowel}
-        : new int[] {initial, vowel, NO_FINAL + number % FINALS};
+  static int initialOf(int syllable) {
+    return FIRST_INITIAL + (syllable - FIRST_SYLLABLE) / FINALS / VOWELS;
+  }
+
+  static int vowelOf(int syllable) {
+    return FIRST_VOWEL + (syllable - FIRST_SYLLABLE) / FINALS % VOWELS;
+  }
+
+  /** For a syllable without a final letter, {@link #isFinal} is false of the result. */
+  static int finalOf(int syllable) {
+    return NO_FINAL + (syllable - FIRST_SYLLABLE) % FINALS;
   }
 
   /** Returns the syllable that the two make, or -1. */
   static int compose(int first, int second) {
     if (isVowel(second) && first >= FIRST_INITIAL && first < FIRST_INITIAL + INITIALS) {
       return FIRST_SYLLABLE + ((first - FIRST_INITIAL) * VOWELS + second - FIRST_VOWEL) * FINALS;
-    } else if (isFinal(second) && isSyllable(first) && (first - FIRST_SYLLABLE) % FINALS == 0) {
+    } else if (isFinal(second) && isSyllable(first) && finalOf(first) == NO_FINAL) {
       return first + second - NO_FINAL;
     }
     return -1;
