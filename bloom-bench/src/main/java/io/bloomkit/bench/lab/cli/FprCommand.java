@@ -126,7 +126,7 @@ public final class FprCommand implements Callable<Integer> {
               .splitRegex(",")
               .paramLabel("LIST")
               .description(parameter.meaning().replace("%", "%%"))
-              .order(parameter.ordinal())
+              .order(1)
               .build());
     }
   }

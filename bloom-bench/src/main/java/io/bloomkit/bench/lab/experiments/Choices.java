@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What the user asked to measure. An empty list stands for each experiment's default. */
 public record Choices(
@@ -22,7 +23,8 @@ public record Choices(
 
   /** Refuses an option that no chosen experiment reads, and names that would be confused. */
   public Choices {
-    experiments = or(experiments, List.of(Experiment.values()));
+    experiments =
+        or(experiments, usualExperiments(parameters.getOrDefault(Parameter.P, List.of())));
     refuseUnread(experiments, "filters", filters);
     refuseUnread(experiments, "hashes", hashes);
     refuseUnread(experiments, "scheme", schemes);
@@ -44,6 +46,14 @@ public record Choices(
 
   static <T> List<T> or(List<T> chosen, List<T> usual) {
     return chosen.isEmpty() ? usual : chosen;
+  }
+
+  /** At tight rates the variation experiment would take hours, so there it must be asked for. */
+  private static List<Experiment> usualExperiments(List<Double> rates) {
+    boolean tight = rates.stream().anyMatch(p -> p < 1e-3);
+    return Stream.of(Experiment.values())
+        .filter(each -> !tight || each != Experiment.VARIATION)
+        .toList();
   }
 
   private static void refuseUnread(List<Experiment> experiments, String option, List<?> values) {

@@ -91,16 +91,13 @@ final class Planner {
     if (precise) {
       filters = Math.max(filters, Math.min(forVariation, trials));
     }
+    double leastEach = 0;
     if (point.setting().experiment() == Experiment.VARIATION) {
-      filters = Math.max((double) SINGLE_FILTERS, precise ? filters : 0);
-      double each = HITS_OF_A_SINGLE_FILTER / Math.max(rate, p);
-      return plan(
-          point,
-          (long) filters,
-          Math.max(each, trials / filters),
-          each > (double) point.absentKeys());
+      filters = Math.max((double) SINGLE_FILTERS, precise ? filters : Math.min(filters, forKeys));
+      leastEach = HITS_OF_A_SINGLE_FILTER / Math.max(rate, p);
     }
-    return plan(point, (long) filters, trials / Math.floor(filters), forKeys > Math.ceil(filters));
+    double each = Math.max(leastEach, trials / Math.floor(filters));
+    return plan(point, (long) filters, each, forKeys > filters);
   }
 
   private static Plan plan(Point point, long filters, double trialsEach, boolean shortOfKeys) {

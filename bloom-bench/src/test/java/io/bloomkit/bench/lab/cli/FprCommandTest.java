@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.bench.Bench;
+import io.bloomkit.bench.lab.Experiment;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -118,6 +119,16 @@ class FprCommandTest {
     assertEquals(0, output.status(), output.err());
     assertTrue(output.err().contains("users.txt: repeated lines dropped: 500."), output.err());
     assertTrue(output.out().contains("users.txt"), output.out());
+  }
+
+  @Test
+  void keyFile_thatIsSmall_servesEveryExperiment() throws IOException {
+    Output output =
+        fpr("--p 20% --precision 50% --tolerance 2 --bits-per-key 4 --key-file", keyFile(600, 600));
+    assertEquals(0, output.status(), output.err());
+    for (Experiment experiment : Experiment.values()) {
+      assertTrue(output.out().lines().anyMatch(line -> line.startsWith(experiment + " ")));
+    }
   }
 
   @Test
