@@ -1,7 +1,5 @@
 package io.bloomkit.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bloomkit.BloomQuery;
 import io.bloomkit.BloomView;
 import io.bloomkit.FilterFiles;
@@ -41,8 +39,8 @@ import picocli.CommandLine.Option;
       "  bloom query from-guava.bin --keys long 42"
     })
 final class QueryCommand implements Subcommand {
-  private static final byte[] MAYBE = "maybe\t".getBytes(UTF_8);
-  private static final byte[] NO = "no\t".getBytes(UTF_8);
+  private static final Output.Label MAYBE = Output.Label.of("maybe\t");
+  private static final Output.Label NO = Output.Label.of("no\t");
 
   @Mixin private KeyArguments arguments = new KeyArguments();
 

@@ -112,7 +112,7 @@ class ExpiringTest extends CommandTestBase {
     ExpiringBloomFilter<Long> library =
         ExpiringBloomFilter.create(
             Funnels.longFunnel(),
-            Duration.ofMillis(10_000),
+            Duration.ofSeconds(10),
             10_000,
             0.01,
             () -> Instant.ofEpochMilli(millis[0]));

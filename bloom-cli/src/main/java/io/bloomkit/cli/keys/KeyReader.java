@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * is held back when the input pauses.
  */
 final class KeyReader {
-  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+  private static final Output.Label BYTE_ORDER_MARK = Output.Label.of("\uFEFF");
 
   private final Lines lines;
   private final LineCoder coder;
@@ -129,7 +129,7 @@ final class KeyReader {
       takeCell(table);
     } else if (kind == Rows.Kind.HEADER && purpose.printsRows()) {
       // Without the mark that it wrote, Excel would misread the accents in the output.
-      byte[] mark = lines.decoding().marked() ? BYTE_ORDER_MARK : Output.NO_LABEL;
+      Output.Label mark = lines.decoding().marked() ? BYTE_ORDER_MARK : Output.NO_LABEL;
       streams.out().printLine(mark, lines.bytes(), table.start(), table.end());
     }
     return kind != Rows.Kind.INCOMPLETE;

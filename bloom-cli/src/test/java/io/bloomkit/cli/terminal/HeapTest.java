@@ -11,8 +11,11 @@ class HeapTest {
   void collector_freesDeadArraysLongBeforeTheHeapIsFull() {
     byte[] live = new byte[80 << 20];
     WeakReference<byte[]> dead = new WeakReference<>(new byte[8 << 20]);
-    Heap.collector().run();
-    assertNull(dead.get());
-    Reference.reachabilityFence(live);
+    try {
+      Heap.collector().run();
+      assertNull(dead.get());
+    } finally {
+      Reference.reachabilityFence(live);
+    }
   }
 }
