@@ -19,6 +19,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -30,6 +31,8 @@ import java.util.stream.Stream;
 /**
  * Code for Guava, with one public method for each thing that its Javadoc promises. {@link
  * MoveFromGuavaTest} runs it as it is, and again with the imports changed.
+ *
+ * <p>A filter that is copied or merged is declared with {@code var}, as docs/guava.md says.
  */
 public final class GuavaProgram {
   private static final int KEYS = 10_000;
@@ -92,6 +95,7 @@ public final class GuavaProgram {
     assertTrue(filter.mightContain(1L));
   }
 
+  @SuppressWarnings("NullArgumentForNonNullParameter") // The null is what is tested.
   public void badArgumentsAreRefused() {
     Funnel<Long> longs = Funnels.longFunnel();
     assertThrows(IllegalArgumentException.class, () -> BloomFilter.create(longs, -1));
@@ -214,8 +218,8 @@ public final class GuavaProgram {
     assertTellsApart(Funnels.integerFunnel(), 1000, 1000, -1000);
     assertTellsApart(Funnels.longFunnel(), 1L, 1L, 1L + (1L << 32));
     assertTellsApart(Funnels.byteArrayFunnel(), new byte[1], new byte[1], new byte[2]);
-    assertTellsApart(Funnels.stringFunnel(UTF_8), "é", new StringBuilder("é"), "É");
-    assertTellsApart(Funnels.unencodedCharsFunnel(), "a", new StringBuilder("a"), "a ");
+    assertTellsApart(Funnels.stringFunnel(UTF_8), "é", CharBuffer.wrap("é"), "É");
+    assertTellsApart(Funnels.unencodedCharsFunnel(), "a", CharBuffer.wrap("a"), "a ");
     assertTellsApart(
         Funnels.sequentialFunnel(CityFunnel.INSTANCE),
         List.of(OSLO, BERN),
