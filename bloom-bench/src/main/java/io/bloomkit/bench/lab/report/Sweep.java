@@ -22,7 +22,6 @@ final class Sweep {
   private interface Variable extends Function<Setting, String> {}
 
   private static final Variable SUBJECT = Sweep::subject;
-  private static final Variable KEYS = setting -> setting.keys() + " keys";
 
   private final List<Row> rows;
   private final @Nullable Parameter x;
@@ -65,7 +64,7 @@ final class Sweep {
         place(variable(parameter));
       }
     }
-    place(KEYS);
+    place(setting -> setting.keys() + " keys");
     if (ofSeries.size() > 1 && ofSeries.contains(SUBJECT) && groups(List.of(SUBJECT)).size() == 1) {
       ofSeries.remove(SUBJECT);
       ofPanel.add(0, SUBJECT);
