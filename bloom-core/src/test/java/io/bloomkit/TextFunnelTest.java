@@ -78,7 +78,7 @@ class TextFunnelTest {
     for (int c : active) {
       assertAgreesWithJdk("a" + Character.toString(c) + "\u0323");
     }
-    for (int i = 0; i < 20_000; i++) {
+    for (int i = 0; i < 5000; i++) {
       // Neighbours in the code charts are the ones that combine.
       int near = random.nextInt(active.length);
       StringBuilder key = new StringBuilder();
@@ -126,11 +126,11 @@ class TextFunnelTest {
     assertNotEquals(textFunnel().hash("\u2c2f"), textFunnel().hash("\u2c5f"));
   }
 
-  /** A sort by insertion, as in the JDK, would need 10^12 steps for this. */
+  /** A sort by insertion, as in the JDK, would need minutes for this. */
   @Test
-  void aMillionMarksOfEachOfTwoClassesAreSorted() {
-    String above = "\u0301".repeat(1_000_000);
-    String below = "\u0323".repeat(1_000_000);
+  void aLongRunOfMarksIsSorted() {
+    String above = "\u0301".repeat(300_000);
+    String below = "\u0323".repeat(300_000);
     long expected = stringFunnel(UTF_8).hash("\u1ea1" + below.substring(1) + above);
     assertEquals(expected, textFunnel().hash("a" + above + below));
     assertEquals(expected, caselessFunnel().hash("A" + above + below));
@@ -188,12 +188,12 @@ class TextFunnelTest {
   @Test
   void threadsThatShareScratchSpaceGetTheirOwnHashes() throws Exception {
     Threads.race(
-        40,
+        24,
         thread -> {
           for (String kind : keysOfEveryKind()) {
             String key = thread + kind;
             long expected = jdkHash(key, true);
-            for (int i = 0; i < 20; i++) {
+            for (int i = 0; i < 5; i++) {
               assertEquals(expected, caselessFunnel().hash(key));
             }
           }

@@ -28,6 +28,7 @@ public final class AcrossJdks {
     // The number keeps keys apart, so that one cannot stand in for another that was lost.
     List<String> keys =
         IntStream.rangeClosed(0, Character.MAX_CODE_POINT)
+            .filter(c -> c >> 16 < 4 || c >> 16 > 13) // Unicode leaves planes 4 to 13 empty.
             .mapToObj(c -> c + "a" + Character.toString(c) + "\u0307\u0323")
             .toList();
     boolean whole = true;
