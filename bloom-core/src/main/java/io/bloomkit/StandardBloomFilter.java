@@ -104,8 +104,9 @@ public sealed interface StandardBloomFilter<T> extends HashedFilter<T>, Serializ
   void putAll(BloomFilter<T> other);
 
   /**
-   * Intersects this filter with another. Keys that are in both stay. The rate afterwards is at most
-   * that of either filter, but may be above that of one built from the common keys alone.
+   * Intersects this filter with another. Keys that are in both stay, but a put that runs at the
+   * same time may be removed. The rate afterwards is at most that of either filter, but may be
+   * above that of one built from the common keys alone.
    *
    * <p>Bits that different keys set in the two filters stay too. {@link #approximateElementCount}
    * allows for them in this filter and its copies, but a file does not record them, so the count of

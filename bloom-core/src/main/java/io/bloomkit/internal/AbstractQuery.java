@@ -166,20 +166,25 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
       BatchAction action, Batch batch, int count, boolean @Nullable [] results, int at) {
     int found = count == 0 ? 0 : action.apply(batch, count);
     if (results != null) {
-      Arrays.fill(results, at, at + count, false);
       for (int i = 0; i < found; i++) {
         results[at + batch.found[i]] = true;
       }
     }
+    RuntimeException failure = batch.failure;
+    if (failure != null) {
+      batch.failure = null;
+      throw failure;
+    }
     return found;
   }
 
-  /** Returns {@code results}, once it is known to have room for this many answers. */
+  /** Returns {@code results}, once it has room for this many answers and they are all false. */
   protected static boolean[] withRoom(boolean[] results, int keys) {
     if (Objects.requireNonNull(results, "results").length < keys) {
       throw new IndexOutOfBoundsException(
           "results has room for " + results.length + " answers, but there are " + keys + " keys");
     }
+    Arrays.fill(results, 0, keys, false);
     return results;
   }
 

@@ -28,8 +28,9 @@ import java.util.Objects;
  * expected cost memory, which the first put after they expire gives back. A put that needs memory
  * past the ceiling or the heap throws {@link FilterFullException}.
  *
- * <p>If the clock steps back, keys count as put at the latest time that a put has seen, so none is
- * lost. A time that is wrongly far ahead forgets all keys, and later ones stay until it is reached.
+ * <p>If the clock steps back, keys count as put at the latest time that the filter has seen, so
+ * none is lost. A time that is wrongly far ahead forgets all keys, and later ones stay until it is
+ * reached.
  *
  * <p>Every method is thread-safe, and there is no background thread. Lookups never wait. Puts wait
  * while memory is being allocated. When threads race to put one key, at most one of them gets true.

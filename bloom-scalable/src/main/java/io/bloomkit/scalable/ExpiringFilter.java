@@ -43,7 +43,7 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
     implements ExpiringBloomFilter<T>, Copyable {
   private static final Duration MAX_WINDOW = Duration.ofDays(36_525);
 
-  /** The settings. Of its tables, only the first is of use: every slice starts with its like. */
+  /** The settings. Its first table gives the size of each new slice, and any others are ignored. */
   private final Header settings;
 
   private final Window window;
@@ -143,7 +143,16 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
   protected boolean holds(long hash) {
     Slice[] all = slices;
     Slice latest = latestWith(hash, all, all.length);
-    return latest != null && now() < latest.expiryMillis;
+    if (latest == null) {
+      return false;
+    }
+    long now = now();
+    if (now >= latest.expiryMillis) {
+      // Another thread may have renewed the key between the search and the look at the clock.
+      all = slices;
+      latest = latestWith(hash, all, all.length);
+    }
+    return latest != null && now < latest.expiryMillis;
   }
 
   private static @Nullable Slice latestWith(long hash, Slice[] slices, int end) {
@@ -162,8 +171,9 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
 
   @Override
   protected int findAll(Batch batch, int count) {
-    Slice[] all = slices;
+    // The time comes first, so that the slices hold every put that renewed a key before it.
     long now = now();
+    Slice[] all = slices;
     int left = count;
     Chain.begin(batch, count);
     for (int i = all.length - 1; i >= 0 && now < all[i].expiryMillis; i--) {

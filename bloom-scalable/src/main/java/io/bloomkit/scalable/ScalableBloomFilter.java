@@ -15,7 +15,7 @@ import java.util.List;
  * Repeated keys use no capacity.
  *
  * <p>A put that needs a stage which cannot be added throws {@link FilterFullException}. In a batch,
- * the keys before that one have been added.
+ * the keys before that one have been added, and its results say which of them were new.
  *
  * <p>Every method is thread-safe. Lookups never wait, and puts wait while a stage is being
  * allocated. When threads race to put the same key, at most one of them gets true.

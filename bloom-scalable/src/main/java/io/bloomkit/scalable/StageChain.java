@@ -63,9 +63,13 @@ final class StageChain {
       left = won;
     }
     int won = 0;
-    for (int i = 0; i < left; i++) {
-      batch.found[won] = i;
-      won += (together ? confirm(batch.hashes[i], now) : insert(batch.hashes[i], now)) ? 1 : 0;
+    try {
+      for (int i = 0; i < left; i++) {
+        batch.found[won] = i;
+        won += (together ? confirm(batch.hashes[i], now) : insert(batch.hashes[i], now)) ? 1 : 0;
+      }
+    } catch (FilterFullException e) {
+      batch.failure = e;
     }
     Chain.keepFound(batch, won);
     return won;

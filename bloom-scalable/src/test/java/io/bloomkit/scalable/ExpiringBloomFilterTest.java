@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -171,6 +172,34 @@ class ExpiringBloomFilterTest extends HeapFilterContract {
         }
       }
       clock.millis = putTime;
+    }
+  }
+
+  @Example
+  void keyThatIsRenewedDuringALookupIsFound() {
+    for (boolean batch : new boolean[] {false, true}) {
+      TestClock time = new TestClock();
+      List<Runnable> interruptions = new ArrayList<>();
+      InstantSource clock =
+          () -> {
+            if (!interruptions.isEmpty()) {
+              interruptions.remove(0).run();
+            }
+            return time.instant();
+          };
+      BloomFilter<Long> filter = ExpiringBloomFilter.create(longFunnel(), HOUR, 10, 1e-9, clock);
+      filter.put(1L);
+      time.millis = 3 * QUARTER;
+      interruptions.add(
+          () -> {
+            filter.put(1L);
+            time.millis = 5 * QUARTER;
+          });
+      assertTrue(
+          batch
+              ? filter.mightContainEach(List.of(1L), new boolean[1]) == 1
+              : filter.mightContain(1L));
+      assertTrue(interruptions.isEmpty());
     }
   }
 

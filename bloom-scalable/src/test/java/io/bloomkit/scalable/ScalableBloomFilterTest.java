@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
@@ -124,6 +125,20 @@ class ScalableBloomFilterTest extends HeapFilterContract {
     assertTrue(chain.put(Hashes.ofLong(1)) && chain.put(Hashes.ofLong(2)));
     assertTrue(chain.stages().tables[0].isShared());
     assertFalse(chain.stages().tables[1].isShared());
+  }
+
+  @Example
+  void batchThatFillsTheFilterStillReportsItsNewKeys() {
+    Scaling capped = Scaling.defaults().withMaxBytes(2000);
+    ScalableBloomFilter<Long> filter = ScalableBloomFilter.create(longFunnel(), 100, 1e-6, capped);
+    long[] keys = LongStream.range(0, 1000).toArray();
+    boolean[] results = new boolean[keys.length];
+    Arrays.fill(results, true);
+    assertThrows(FilterFullException.class, () -> filter.putLongs(keys, 0, keys.length, results));
+    for (int i = 0; i < keys.length; i++) {
+      assertEquals(i < filter.maxKeys(), results[i]);
+    }
+    assertEquals(1, filter.mightContainLongs(keys, 0, 1, results));
   }
 
   @Example

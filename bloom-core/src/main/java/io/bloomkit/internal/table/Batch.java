@@ -1,6 +1,7 @@
 package io.bloomkit.internal.table;
 
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chunk of hashes on its way through a table, with the scratch space for that. Making several
@@ -34,6 +35,9 @@ public final class Batch implements AutoCloseable {
   // Scratch for a chain of tables.
   public final int[] pending;
   final int[] answered;
+
+  /** Why a put stopped before the end of the batch. It is thrown once the answers are out. */
+  public @Nullable RuntimeException failure;
 
   /** Receives what prefetching loads, so that the compiler keeps the loads. */
   long sink;

@@ -32,10 +32,10 @@ public final class BitTable extends HeapTable {
   }
 
   @Override
-  protected void testFirstWords(long[] hashes, long[] out, int count) {
+  protected void testFirstWords(long[] hashes, long[] out, int from, int to) {
     long partitionWords = this.partitionWords;
     int maskTable = this.maskTable;
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       long spread = hashes[i] * multiplier;
       long mask = PairedLayout.firstMask(maskTable, PairedLayout.choice(spread, 0));
       out[i] = lacking(PairedLayout.startWord(spread, partitionWords), mask);

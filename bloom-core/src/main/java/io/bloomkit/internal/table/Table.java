@@ -14,6 +14,8 @@ public abstract class Table {
   /** Tables up to 4 MiB stay in cache, where a prefetch pass only costs time. */
   static final int CACHED_WORDS = 1 << 19;
 
+  private static final int SAMPLE_KEYS = 16;
+
   protected final Layout layout;
   protected final long multiplier;
 
@@ -121,8 +123,9 @@ public abstract class Table {
 
   /**
    * Looks up the first {@code count} hashes, lists those found in {@code batch.found} in rising
-   * order, and returns their number. All keys try their first word, which rules out most absent
-   * ones. Only those left go on, a line at a time.
+   * order, and returns their number. Only the keys that pass one line go on to the next. If a
+   * sample shows most keys to be absent, a test of just their first word comes first, which rules
+   * out nine in ten of those.
    */
   public final int findAll(Batch batch, int count) {
     if (lines == 0) {
@@ -130,9 +133,16 @@ public abstract class Table {
     }
     VarHandle.acquireFence();
     prefetchLine(0, batch.hashes, count, batch);
-    testFirstWords(batch.hashes, batch.lacking, count);
+    int sample = Math.min(count, SAMPLE_KEYS);
+    testFirstWords(batch.hashes, batch.lacking, 0, sample);
+    boolean mostlyAbsent = 2 * listPassed(batch.lacking, batch.found, sample) < sample;
+    if (mostlyAbsent) {
+      testFirstWords(batch.hashes, batch.lacking, sample, count);
+    } else {
+      testLine(0, batch.hashes, batch.lacking, count);
+    }
     int left = listPassed(batch.lacking, batch.found, count);
-    for (int line = 0; line < lines && left > 0; line++) {
+    for (int line = mostlyAbsent ? 0 : 1; line < lines && left > 0; line++) {
       left = keepPassing(line, batch, left);
     }
     return left;
@@ -170,10 +180,10 @@ public abstract class Table {
    * because the JIT inlines the call to lacking() only where it has seen at most two classes.
    */
 
-  protected void testFirstWords(long[] hashes, long[] out, int count) {
+  protected void testFirstWords(long[] hashes, long[] out, int from, int to) {
     long partitionWords = this.partitionWords;
     int maskTable = this.maskTable;
-    for (int i = 0; i < count; i++) {
+    for (int i = from; i < to; i++) {
       long spread = hashes[i] * multiplier;
       long mask = PairedLayout.firstMask(maskTable, PairedLayout.choice(spread, 0));
       out[i] = lacking(PairedLayout.startWord(spread, partitionWords), mask);
