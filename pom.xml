@@ -30,7 +30,7 @@
     <spring-boot.version>4.1.3</spring-boot.version>
     <spark.version>4.3.0</spark.version>
     <test.jvmArgs>-Xmx2g</test.jvmArgs>
-    <test.excludedTags>integration</test.excludedTags>
+    <test.excludedTags>integration,slow</test.excludedTags>
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.common>
   </properties>
 
@@ -255,13 +255,13 @@
 
   <profiles>
     <profile>
-      <!-- Adds the tests that need redis-server, Spark or Flink. -->
+      <!-- Adds the model checks, and the tests that need redis-server, Spark or Flink. -->
       <id>integration</id>
       <modules>
         <module>examples-flink</module>
       </modules>
       <properties>
-        <test.excludedTags/>
+        <test.excludedTags>slow</test.excludedTags>
       </properties>
     </profile>
     <profile>

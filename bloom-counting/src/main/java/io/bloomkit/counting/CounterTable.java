@@ -64,12 +64,9 @@ final class CounterTable extends HeapTable {
       return step(spread, true, false) != 0;
     }
     try {
-      long wasZero = step(spread, true, true);
-      claim.release();
-      return wasZero != 0;
-    } catch (Throwable e) {
+      return step(spread, true, true) != 0;
+    } finally {
       claim.state = WriteClaim.FREE;
-      throw e;
     }
   }
 
@@ -81,12 +78,9 @@ final class CounterTable extends HeapTable {
       return removeShared(spread);
     }
     try {
-      boolean removed = removeClaimed(spread);
-      claim.release();
-      return removed;
-    } catch (Throwable e) {
+      return removeClaimed(spread);
+    } finally {
       claim.state = WriteClaim.FREE;
-      throw e;
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -59,6 +60,7 @@ class CountingRaceTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("integration")
   void everyInterleavingOfPutRemoveAndLookupKeepsAllKeys(boolean shared) {
     byte[] expected = Stored.bytes(crowded());
     CountingBloomFilter<Long> start = crowded();
@@ -79,6 +81,7 @@ class CountingRaceTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("integration")
   void everyInterleavingOfTwoRemovesOfOnePutLowersTheCountersOnce(boolean shared) {
     byte[] expected = Stored.bytes(crowded());
     CountingBloomFilter<Long> start = crowded();

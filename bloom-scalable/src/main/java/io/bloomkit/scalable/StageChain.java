@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * stage was published, so every thread that puts into a later stage sees it first. Otherwise the
  * thread competes again in the newest stage.
  *
- * A plain write could still be invisible when its thread checks, so growing first switches the full
- * stage to atomic writes.
+ * Growing first switches the full stage to atomic writes, which makes all plain writes to it visible
+ * to whoever sees the next stage.
  */
 
 /** A growing chain of bit tables: a scalable filter, or one slice of an expiring filter. */
@@ -39,12 +39,12 @@ final class StageChain {
 
   boolean contains(long hash) {
     Stages now = stages;
-    return now.contain(hash, 0, now.count());
+    return now.contain(hash);
   }
 
   boolean put(long hash) {
     Stages now = stages;
-    return !now.contain(hash, 0, now.count()) && insert(hash, now);
+    return !now.contain(hash) && insert(hash, now);
   }
 
   /** Leaves the winning hashes in the batch, as {@link Chain#dropFound} does, and counts them. */

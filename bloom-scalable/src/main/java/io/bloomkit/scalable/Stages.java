@@ -49,6 +49,11 @@ final class Stages {
     return tables.length;
   }
 
+  /** A slice of an expiring filter seldom has a second stage, so the first needs no loop. */
+  boolean contain(long hash) {
+    return newest.contains(hash) || (count() > 1 && contain(hash, 0, count() - 1));
+  }
+
   /** Asks the stages from {@code from} up to but not including {@code to}, largest first. */
   boolean contain(long hash, int from, int to) {
     return Chain.contains(tables, from, to, hash);

@@ -21,9 +21,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Explores the interleavings of racing puts, in the table that stages share with core. */
+@Tag("integration")
 class OneWinnerTest {
   private static final long KEY = 100;
 

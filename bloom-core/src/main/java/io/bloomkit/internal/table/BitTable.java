@@ -69,12 +69,9 @@ public final class BitTable extends HeapTable {
       return putShared(spread);
     }
     try {
-      long lacked = setClaimed(first, firstMask) | setClaimed(second, secondMask);
-      claim.release();
-      return lacked != 0;
-    } catch (Throwable e) {
+      return (setClaimed(first, firstMask) | setClaimed(second, secondMask)) != 0;
+    } finally {
       claim.state = WriteClaim.FREE;
-      throw e;
     }
   }
 
@@ -84,12 +81,9 @@ public final class BitTable extends HeapTable {
       return putShared(spread);
     }
     try {
-      long lacked = putClaimed(spread);
-      claim.release();
-      return lacked != 0;
-    } catch (Throwable e) {
+      return putClaimed(spread) != 0;
+    } finally {
       claim.state = WriteClaim.FREE;
-      throw e;
     }
   }
 

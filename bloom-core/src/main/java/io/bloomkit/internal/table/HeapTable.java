@@ -31,6 +31,9 @@ public abstract class HeapTable extends Table {
   /** Work on the whole table takes the claim anew for each block of this many words. */
   private static final int BLOCK_WORDS = 1024;
 
+  /** Up to 256 KiB, threads that put batches are faster in turns than at once. */
+  private static final int SMALL_WORDS = 1 << 15;
+
   private static final VarHandle ELEMENT = MethodHandles.arrayElementVarHandle(long[].class);
 
   /** A few writes. It takes arguments so that it need not be allocated for each call. */
@@ -102,7 +105,7 @@ public abstract class HeapTable extends Table {
 
   /** Runs a writer, under the claim unless the table is shared, and returns what it returns. */
   protected final <A> int write(Writer<A> writer, A argument, int number) {
-    if (!claim.takeForBatch(storedWords() <= CACHED_WORDS)) {
+    if (!(storedWords() <= SMALL_WORDS ? claim.takeInTurn() : claim.take())) {
       return writer.write(argument, number, false);
     }
     try {

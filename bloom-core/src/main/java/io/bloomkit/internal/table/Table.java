@@ -12,7 +12,7 @@ import java.nio.ByteBuffer;
  */
 public abstract class Table {
   /** Tables up to 4 MiB stay in cache, where a prefetch pass only costs time. */
-  static final int CACHED_WORDS = 1 << 19;
+  private static final int CACHED_WORDS = 1 << 19;
 
   private static final int SAMPLE_KEYS = 16;
 

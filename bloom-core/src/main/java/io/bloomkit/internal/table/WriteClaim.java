@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.util.concurrent.locks.LockSupport;
 
 /*
- * An atomic write costs as much as all the rest of a put, and most tables have one writer at a time.
+ * Atomic writes are slow, a put needs one for each word, and most tables have one writer at a time.
  * So a writer claims the table with one atomic write, and then writes its words plainly. Writers that
  * collide switch the table for good to compare-and-set on each word, where nobody waits.
  *
@@ -27,7 +27,7 @@ public final class WriteClaim {
   /** Long enough for another thread to finish its batch, unless it has lost its processor. */
   private static final int SPINS = 2048;
 
-  private static final long TURN_NANOS = 50_000;
+  private static final long TURN_NANOS = 100_000;
 
   private static final VarHandle STATE = stateHandle();
 
@@ -41,8 +41,9 @@ public final class WriteClaim {
   long before6;
 
   /**
-   * A holder that catches an error stores {@link #FREE} here directly. A call to {@link #release}
-   * could fail in turn, if the error was a stack overflow.
+   * A holder releases the claim by storing {@link #FREE} here in a finally block. A method call
+   * could fail after a stack overflow, and a store cannot. The store is volatile, so the holder's
+   * writes are visible to every thread before its put returns.
    */
   public volatile long state;
 
@@ -86,8 +87,8 @@ public final class WriteClaim {
    *     then spend their time passing it between caches, so one that finds it busy first steps
    *     aside.
    */
-  boolean takeForBatch(boolean small) {
-    if (small && state == HELD) {
+  boolean takeInTurn() {
+    if (state == HELD) {
       LockSupport.parkNanos(TURN_NANOS);
     }
     for (int spins = 0; spins < SPINS && !hasCollided(); spins++) {
@@ -105,14 +106,6 @@ public final class WriteClaim {
 
   boolean hasCollided() {
     return collided != 0;
-  }
-
-  /**
-   * Has no full fence, which would cost a second atomic write. Another thread sees the plain writes
-   * once it takes the claim, or synchronises with this thread in any other way.
-   */
-  public void release() {
-    STATE.setRelease(this, FREE);
   }
 
   /** Ends plain writing for good. When this returns, all plain writes are visible to the caller. */

@@ -49,14 +49,14 @@ class WriteClaimTest {
         2,
         thread -> {
           if (thread == 0) {
-            assertFalse(claim.takeForBatch(true));
+            assertFalse(claim.takeInTurn());
             assertEquals(1, progress.get());
           } else {
             while (!claim.hasCollided()) {
               Thread.sleep(1);
             }
             progress.set(1);
-            claim.release();
+            claim.state = WriteClaim.FREE;
           }
         });
     assertFalse(claim.take());
@@ -88,6 +88,28 @@ class WriteClaimTest {
     } catch (StackOverflowError e) {
       failures[0]++;
       return false;
+    }
+  }
+
+  /** Without a fence at the end of a put, both lookups can miss. */
+  @Test
+  void twoThreadsThatPutAndThenLookAtEachOthersTableNeverBothMiss() throws Exception {
+    int rounds = 50_000;
+    BitTable[] tables = {table(rounds, 0.01), table(rounds, 0.01)};
+    boolean[][] found = new boolean[2][rounds];
+    Threads.Lockstep lockstep = new Threads.Lockstep();
+    Threads.race(
+        2,
+        thread -> {
+          for (int round = 0; round < rounds; round++) {
+            long hash = Hashes.ofLong(round);
+            lockstep.arrive(thread, round);
+            tables[thread].put(hash);
+            found[thread][round] = tables[1 - thread].contains(hash);
+          }
+        });
+    for (int round = 0; round < rounds; round++) {
+      assertTrue(found[0][round] || found[1][round]);
     }
   }
 
