@@ -81,11 +81,9 @@ public final class WriteClaim {
   }
 
   /**
-   * As {@link #take}, but waits a moment for its turn: a whole batch of plain writes repays that.
-   *
-   * @param small whether the table fits in a processor's cache. Writers that took short turns would
-   *     then spend their time passing it between caches, so one that finds it busy first steps
-   *     aside.
+   * As {@link #take}, for a batch into a small table. Threads that wrote to it at once would spend
+   * their time passing it between their caches. So one that finds it busy steps aside for a moment,
+   * and then waits briefly for its turn.
    */
   boolean takeInTurn() {
     if (state == HELD) {
