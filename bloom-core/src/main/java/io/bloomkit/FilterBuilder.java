@@ -41,8 +41,7 @@ public final class FilterBuilder<T> {
    * @throws IllegalArgumentException as {@link Shape#of} does
    */
   public StandardBloomFilter<T> build() {
-    StandardBloomFilter<T> filter =
-        StandardBloomFilter.create(funnel, Math.max(1, hashes.count()), fpp);
+    StandardBloomFilter<T> filter = StandardBloomFilter.create(funnel, hashes.count(), fpp);
     hashes.forEachBucket((bucket, length) -> filter.putHashes(bucket, 0, length));
     return filter;
   }

@@ -172,6 +172,7 @@ final class CounterTable extends HeapTable {
     return Cells.borrows(seen, mask);
   }
 
+  /** The lookup of {@link #contains}, with line 1 outside the loop, which speeds up removes. */
   private boolean has(long spread) {
     return lackingInLine(spread, 0) == 0
         && (lines == 1 || (lackingInLine(spread, 1) == 0 && (lines == 2 || hasLaterLines(spread))));

@@ -82,8 +82,8 @@ final class Masks {
     // Every rotation is present, so only the distance between two slots matters.
     long[] pairsAtDistance = new long[Long.SIZE];
     for (int i = 0; i < COUNT; i += slotsPerWord) {
+      long mask = get(start, i);
       for (int distance = 1; distance < Long.SIZE; distance++) {
-        long mask = get(start, i);
         pairsAtDistance[distance] += Long.bitCount(mask & Long.rotateLeft(mask, distance));
       }
     }

@@ -16,8 +16,8 @@ import java.util.function.LongBinaryOperator;
  *
  * The count of occupied slots costs nothing until someone asks for it. The first call reads the
  * table a block at a time, and from then on writers report their changes to the words already read.
- * That is exact under the claim. In a shared table, the
- * changes to a word at the very moment that it is read may be missed or counted twice.
+ * That is exact under the claim. In a shared table, the changes to a word at the very moment that it
+ * is read may be missed or counted twice.
  */
 
 /** A table whose words lie in one array. */
