@@ -211,4 +211,12 @@ class ReleasedFunnelsTest {
   private void assertPinned(String file, BloomFilter<?> rebuilt) throws IOException {
     assertArrayEquals(Stored.resource(getClass(), file), Stored.bytes(rebuilt), file);
   }
+
+  @Test
+  void filesThatMixOldAndNewKeysFindBoth() throws IOException {
+    var text = open("mixed-caseless.bloom", caselessFunnel());
+    assertFinds(text, caselessFunnel(), text(""));
+    assertFinds(text, caselessFunnel(), text("other").subList(900, 1700));
+    assertFinds(open("mixed-nested.bloom", NESTED), NESTED, lists(0, 2000));
+  }
 }

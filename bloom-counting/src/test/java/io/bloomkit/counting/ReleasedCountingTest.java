@@ -83,4 +83,24 @@ class ReleasedCountingTest {
     assertTrue(Hashes.isRecent(hash) && old.removeHash(hash));
     assertArrayEquals(before, Stored.bytes(old));
   }
+
+  @Test
+  void filesThatMixOldAndNewKeysKeepTheRestThroughRemoves() throws IOException {
+    assertMixed(
+        "mixed-counting.bloom", caselessFunnel(), text(""), text("other").subList(900, 1700));
+    assertMixed("mixed-nested-counting.bloom", Released.NESTED, lists(0, 1000), lists(1000, 1000));
+  }
+
+  /** The first 100 old keys were put a second time, and the last 100 were removed. */
+  private static <T> void assertMixed(
+      String file, Funnel<T> funnel, List<? extends T> old, List<? extends T> added)
+      throws IOException {
+    CountingBloomFilter<T> mixed = CountingBloomFilter.readFrom(Released.stream(file), funnel);
+    List<? extends T> kept = old.subList(0, old.size() - 100);
+    assertFinds(mixed, funnel, added);
+    assertEquals(added.size(), mixed.removeEach(added));
+    assertFinds(mixed, funnel, kept);
+    assertEquals(kept.size(), mixed.removeEach(kept));
+    assertFinds(mixed, funnel, old.subList(0, 100));
+  }
 }

@@ -53,7 +53,8 @@ public final class KryoChecks {
   }
 
   @SuppressWarnings("unchecked") // The type of JobFunnels.byName, which this loader cannot see.
-  public static Stream<DynamicTest> all(Class<?> jobFunnels) throws ReflectiveOperationException {
+  public static Stream<DynamicTest> all(Class<?> jobFunnels, String golden)
+      throws ReflectiveOperationException {
     ClassLoader jobLoader = jobFunnels.getClassLoader();
     Map<String, Funnel<String>> ofJob =
         (Map<String, Funnel<String>>) jobFunnels.getMethod("byName").invoke(null);
@@ -71,6 +72,7 @@ public final class KryoChecks {
           tests.add(dynamicTest("merge, " + name, checks::restoredFiltersMergeWithTheirTwins));
         });
     KryoChecks checks = new KryoChecks(ofJob.get("a job's lambda"), jobLoader);
+    tests.add(dynamicTest("released bytes", () -> checks.releasedBytesOpen(golden)));
     tests.add(dynamicTest("stored class names", checks::classNamesStay));
     tests.add(dynamicTest("missing funnel", checks::missingFunnelIsNamed));
     tests.add(dynamicTest("clocks", checks::onlyClocksThatWillGoOnAreStored));
@@ -148,6 +150,18 @@ public final class KryoChecks {
             "io.bloomkit.scalable.ScalableFilter",
             "io.bloomkit.scalable.ExpiringFilter"),
         variants().stream().map(filter -> filter.getClass().getName()).toList());
+  }
+
+  /** The file has each variant with the first 200 keys. Never regenerate it. */
+  private void releasedBytesOpen(String file) {
+    try (Input in = new Input(KryoChecks.class.getResourceAsStream(file))) {
+      for (BloomFilter<String> variant : variants()) {
+        @SuppressWarnings("unchecked") // Its class is compared below.
+        BloomFilter<String> stored = (BloomFilter<String>) kryo.readClassAndObject(in);
+        assertEquals(variant.getClass(), stored.getClass());
+        assertEquals(KEYS.subList(0, 200), KEYS.stream().filter(stored).toList());
+      }
+    }
   }
 
   private void missingFunnelIsNamed() {

@@ -54,8 +54,8 @@ class KryoVersionsTest {
     Object checks =
         framework
             .loadClass(KryoChecks.class.getName())
-            .getMethod("all", Class.class)
-            .invoke(null, job.loadClass(JOB_CLASS));
+            .getMethod("all", Class.class, String.class)
+            .invoke(null, job.loadClass(JOB_CLASS), jar.replace(".jar", ".kryo"));
     return dynamicContainer(jar, ((Stream<?>) checks).map(DynamicNode.class::cast));
   }
 

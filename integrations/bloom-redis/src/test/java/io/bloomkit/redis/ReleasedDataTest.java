@@ -1,8 +1,10 @@
 package io.bloomkit.redis;
 
+import static io.bloomkit.Funnels.caselessFunnel;
 import static io.bloomkit.Funnels.longFunnel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,6 +13,7 @@ import io.bloomkit.BloomFilter;
 import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
+import io.bloomkit.testing.Released;
 import io.bloomkit.testing.Stored;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,36 +22,51 @@ import java.util.List;
 import java.util.stream.LongStream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
 /**
- * Opens what release 1.0.0 left in a server: three filters and a guard, each with the keys 0 to
- * 499, and a failed insert of 777. "uploaded" was stamped under "appendonly yes". Each line of the
- * file is a key, a field or "-", and the value in hex. Never write that file anew.
+ * Opens what earlier builds left in a server: three filters and a guard, each with the keys 0 to
+ * 499, and a failed insert of 777. Each line of a dump is a key, a field or "-", and the value in
+ * hex. Never write a dump anew.
  */
 class ReleasedDataTest extends ServerFixture {
+  /** "uploaded" was stamped under "appendonly yes". */
+  private static final String FIRST_DUMP = "written-by-1.0.0.txt.gz";
+
+  /** It also has a filter of text, a running insert of 778, and a rebuild with its journal. */
+  private static final String DUMP_WITH_TERMS = "written-with-terms.txt.gz";
+
   private static final int KEYS = 500;
   private static final List<String> FILTERS = List.of("standard", "counting", "uploaded");
 
-  /** With {@code asIfWrittenHere}, this server's run_id takes the place of the writer's. */
-  private void load(boolean asIfWrittenHere) throws IOException {
+  private String stampOfThisServer() {
+    redis.create("probe", longFunnel(), 1, 0.5);
+    byte[] shard = server.admin(jedis -> jedis.get(bytes("bloomkit:{probe:0}:live")));
+    return HexFormat.of().formatHex(shard, 8, 16);
+  }
+
+  /** With {@code asIfWrittenHere}, this server's stamp takes the place of the writer's. */
+  private void load(String dump, boolean asIfWrittenHere) throws IOException {
     String text;
-    try (InputStream in =
-        new GZIPInputStream(getClass().getResourceAsStream("written-by-1.0.0.txt.gz"))) {
+    try (InputStream in = new GZIPInputStream(getClass().getResourceAsStream(dump))) {
       text = new String(in.readAllBytes(), UTF_8);
     }
     if (asIfWrittenHere) {
-      String writer = text.split(":catalog run ", 2)[1].substring(0, 14);
-      text = text.replace(writer, server.info("run_id").substring(0, 14));
+      String stamp =
+          dump.equals(FIRST_DUMP) ? server.info("run_id").substring(0, 14) : stampOfThisServer();
+      text = text.replace(text.split(":catalog run ", 2)[1].substring(0, stamp.length()), stamp);
     }
     for (String line : text.lines().toList()) {
       String[] parts = line.split(" ", -1);
       byte[] key = parts[0].getBytes(UTF_8);
-      // The insert's deadline has long passed, so it gets one in the year 2286.
+      // Whatever today's date, inserts are pending until 2286, and a build's lease has ended.
+      byte[] stored = HexFormat.of().parseHex(parts[2]);
       byte[] value =
           parts[1].startsWith("insert:")
-              ? "9999999999999".getBytes(UTF_8)
-              : HexFormat.of().parseHex(parts[2]);
+              ? bytes(new String(stored, UTF_8).replaceFirst("\\d+", "9999999999999"))
+              : parts[1].equals("lease") ? bytes("1") : stored;
       server.admin(
           jedis ->
               parts[1].equals("-")
@@ -79,9 +97,10 @@ class ReleasedDataTest extends ServerFixture {
     }
   }
 
-  @Test
-  void opensWholeOnTheServerThatTookIt() throws IOException {
-    load(true);
+  @ParameterizedTest
+  @ValueSource(strings = {FIRST_DUMP, DUMP_WITH_TERMS})
+  void opensWholeOnTheServerThatTookIt(String dump) throws IOException {
+    load(dump, true);
     assertFiltersAreWhole();
     CacheGuard<Long> guard = redis.cacheGuard("guard", longFunnel(), 1000, 1e-9);
     assertTrue(LongStream.range(0, KEYS).allMatch(guard::mightExist));
@@ -91,9 +110,23 @@ class ReleasedDataTest extends ServerFixture {
   }
 
   @Test
-  void opensWholeOnAnotherServerOnceItIsAccepted() throws IOException {
+  void textARunningInsertAndAnUnfinishedRebuildAreKept() throws IOException {
+    load(DUMP_WITH_TERMS, true);
+    Released.assertFinds(redis.open("text", caselessFunnel()), caselessFunnel(), Released.text(""));
+    BloomFilter<Long> rebuilding = redis.open("rebuilding", longFunnel());
+    assertTrue(rebuilding.put((long) KEYS));
+    assertHolds(rebuilding, KEYS + 1);
+    assertEquals(List.of(), server.keys("*:journal"));
+    CacheGuard<Long> guard = redis.cacheGuard("guard", longFunnel(), 1000, 1e-9);
+    guard.rebuild(keys -> {});
+    assertTrue(guard.mightExist(778L) && !guard.mightExist(1L));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {FIRST_DUMP, DUMP_WITH_TERMS})
+  void opensWholeOnAnotherServerOnceItIsAccepted(String dump) throws IOException {
     server.admin(jedis -> jedis.configSet("appendonly", "yes"));
-    load(false);
+    load(dump, false);
     for (String name : FILTERS) {
       assertThrows(FilterLostException.class, () -> open(name).mightContain(1L));
       redis.acceptContents(name);
@@ -104,7 +137,7 @@ class ReleasedDataTest extends ServerFixture {
 
   @Test
   void outlivesANewReplicaButNotAFailback() throws Exception {
-    load(true);
+    load(FIRST_DUMP, true);
     try (Server replica = new Server()) {
       replica.follow(server);
       assertHolds(open("standard"), KEYS);
