@@ -4,22 +4,23 @@
 
   <groupId>io.bloomkit</groupId>
   <artifactId>bloomkit</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
   <description>Fast, thread-safe Bloom filters that keep the rate they are asked for.</description>
 
   <modules>
-    <module>bloom-stats</module>
+    <module>tools/bloom-stats</module>
     <module>bloom-core</module>
     <module>bloom-counting</module>
     <module>bloom-scalable</module>
     <module>integrations/bloom-interop</module>
     <module>integrations/bloom-redis</module>
     <module>integrations/bloom-spring</module>
-    <module>bloom-cli</module>
+    <module>tools/bloom-cli</module>
+    <module>tools/bloom-lab</module>
     <module>bloom-bench</module>
-    <module>examples</module>
-    <module>examples-spring</module>
+    <module>examples/basic</module>
+    <module>examples/spring</module>
   </modules>
 
   <properties>
@@ -30,7 +31,7 @@
     <spring-boot.version>4.1.3</spring-boot.version>
     <spark.version>4.3.0</spark.version>
     <test.jvmArgs>-Xmx2g</test.jvmArgs>
-    <test.excludedTags>integration,slow</test.excludedTags>
+    <test.excludedTags>integration</test.excludedTags>
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.common>
   </properties>
 
@@ -61,6 +62,11 @@
       <dependency>
         <groupId>io.bloomkit</groupId>
         <artifactId>bloom-scalable</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.bloomkit</groupId>
+        <artifactId>bloom-lab</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -258,10 +264,10 @@
       <!-- Adds the model checks, and the tests that need redis-server, Spark or Flink. -->
       <id>integration</id>
       <modules>
-        <module>examples-flink</module>
+        <module>examples/flink</module>
       </modules>
       <properties>
-        <test.excludedTags>slow</test.excludedTags>
+        <test.excludedTags>none</test.excludedTags>
       </properties>
     </profile>
     <profile>

@@ -4,11 +4,11 @@
   <parent>
     <groupId>io.bloomkit</groupId>
     <artifactId>bloomkit</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>bloom-bench</artifactId>
-  <description>The false-positive lab and the speed benchmarks.</description>
+  <description>The bench command: false-positive experiments and speed benchmarks.</description>
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -18,20 +18,9 @@
 
   <dependencies>
     <dependency>
+      <!-- It also brings the filters, the charts, and the peers that it measures. -->
       <groupId>io.bloomkit</groupId>
-      <artifactId>bloom-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.bloomkit</groupId>
-      <artifactId>bloom-counting</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.bloomkit</groupId>
-      <artifactId>bloom-scalable</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.bloomkit</groupId>
-      <artifactId>bloom-stats</artifactId>
+      <artifactId>bloom-lab</artifactId>
     </dependency>
     <dependency>
       <groupId>io.bloomkit</groupId>
@@ -56,25 +45,6 @@
       <version>2.0.20</version>
     </dependency>
     <dependency>
-      <groupId>org.jfree</groupId>
-      <artifactId>jfreechart</artifactId>
-      <version>1.5.6</version>
-    </dependency>
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.datasketches</groupId>
-      <artifactId>datasketches-java</artifactId>
-      <version>6.2.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-column</artifactId>
-      <version>1.18.2</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-collections4</artifactId>
       <version>4.6.0</version>
@@ -83,10 +53,6 @@
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
       <version>4.8.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sketch_2.13</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -100,24 +66,9 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.apache.xmlgraphics</groupId>
-      <artifactId>batik-svggen</artifactId>
-      <version>1.20</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.jsoup</groupId>
-      <artifactId>jsoup</artifactId>
-      <version>1.24.1</version>
     </dependency>
     <dependency>
       <groupId>io.bloomkit</groupId>
@@ -130,17 +81,6 @@
   <build>
     <finalName>bloom-bench</finalName>
     <plugins>
-      <plugin>
-        <!-- The name under which bloom-core exports its hashes and layouts to the lab. -->
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>io.bloomkit.bench</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.bloomkit</groupId>
     <artifactId>bloomkit</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>bloom-counting</artifactId>

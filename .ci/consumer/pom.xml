@@ -15,12 +15,12 @@
     <dependency>
       <groupId>io.bloomkit</groupId>
       <artifactId>bloom-counting</artifactId>
-      <version>1.0.0</version>
+      <version>2.0.0</version>
     </dependency>
     <dependency>
       <groupId>io.bloomkit</groupId>
       <artifactId>bloom-scalable</artifactId>
-      <version>1.0.0</version>
+      <version>2.0.0</version>
     </dependency>
   </dependencies>
 

@@ -18,14 +18,14 @@ module io.bloomkit {
       io.bloomkit.interop,
       io.bloomkit.redis,
       io.bloomkit.cli,
-      io.bloomkit.bench;
+      io.bloomkit.bench.lab;
   exports io.bloomkit.internal.layout to
       io.bloomkit.counting,
       io.bloomkit.scalable,
       io.bloomkit.interop,
       io.bloomkit.redis,
       io.bloomkit.cli,
-      io.bloomkit.bench;
+      io.bloomkit.bench.lab;
   exports io.bloomkit.internal.table to
       io.bloomkit.counting,
       io.bloomkit.scalable,

@@ -1,7 +1,7 @@
 package io.bloomkit.bench;
 
 import io.bloomkit.bench.command.CommandSpeed;
-import io.bloomkit.bench.lab.cli.FprCommand;
+import io.bloomkit.bench.fpr.FprCommand;
 import io.bloomkit.bench.redis.RedisSpeed;
 import io.bloomkit.bench.speed.SpeedCommand;
 import picocli.CommandLine;

@@ -20,7 +20,6 @@ import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.Example;
-import net.jqwik.api.Tag;
 
 class ExpiringRateTest extends RateContract {
   private static final int MAX_KEYS = 20_000;
@@ -179,19 +178,5 @@ class ExpiringRateTest extends RateContract {
   /** A quarter of the window's keys, and three standard deviations more. */
   private static long firstCapacity(int expectedKeys) {
     return (long) Math.ceil(expectedKeys / 4.0 + 3 * Math.sqrt(expectedKeys / 4.0));
-  }
-
-  @Override
-  @Example
-  @Tag("slow")
-  public void smallFiltersKeepOneInAMillion() {
-    super.smallFiltersKeepOneInAMillion();
-  }
-
-  @Override
-  @Example
-  @Tag("slow")
-  public void oneInAMillion_rejectsInflatedFilters() {
-    super.oneInAMillion_rejectsInflatedFilters();
   }
 }
