@@ -90,6 +90,8 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
+          <!-- The name of Spark's jar makes no module name. -->
+          <legacyMode>true</legacyMode>
           <!-- The packages below the lab's own are no API. -->
           <excludePackageNames>io.bloomkit.bench.lab.*</excludePackageNames>
         </configuration>

@@ -8,8 +8,6 @@ import io.bloomkit.internal.SerializedForm;
 import io.bloomkit.internal.TableFilter;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.Header;
-import io.bloomkit.internal.format.OldKeys;
-import io.bloomkit.internal.hash.HashChange;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.BitTable;
 import java.io.IOException;
@@ -52,11 +50,6 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
   }
 
   @Override
-  protected boolean needsRepeats() {
-    return false;
-  }
-
-  @Override
   public boolean putHash(long hash) {
     return table.put(hash);
   }
@@ -94,13 +87,9 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
   public void retainAll(BloomFilter<T> other) {
     long overlap = approximateOverlap(other);
     StandardFilter<T> that = (StandardFilter<T>) other;
-    if (change != HashChange.NONE && oldKeys().or(that.oldKeys()) != OldKeys.NONE) {
-      if (change == HashChange.NESTED_LISTS) {
-        throw new IllegalArgumentException(
-            "Cannot intersect the filters. One has lists of lists from bloomkit 1.0.0, which hashed"
-                + " them differently, so common keys would be lost. Build it again from its keys.");
-      }
-      mixWith(OldKeys.UNTRACEABLE);
+    if (hasOldKeys() || that.hasOldKeys()) {
+      oldKeys.checkIntersection();
+      changeHeader(Header::afterIntersectionWithOldKeys);
     }
     merge(that, () -> table.intersect(that.table));
     phantomKeys = Math.max(0, table.fill().keys() - overlap);

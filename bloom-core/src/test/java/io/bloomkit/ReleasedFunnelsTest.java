@@ -33,8 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files of either JDK must be whole on whichever runs this. */
 class ReleasedFunnelsTest {
-  /** A key in doubt has its present hash, and one former hash for each of up to five JDKs. */
-  private static final int MOST_HASHES = 6;
+  /** A list of lists has today's hash and a second one. */
+  private static final int MOST_HASHES = 2;
 
   private static <T> StandardBloomFilter<T> open(String file, Funnel<T> funnel) throws IOException {
     return StandardBloomFilter.readFrom(Released.stream(file), funnel);
@@ -57,13 +57,13 @@ class ReleasedFunnelsTest {
     StandardBloomFilter<T> old = open(file, funnel);
     assertFinds(old, funnel, stored);
     assertFinds(FilterFiles.wrap(ByteBuffer.wrap(Released.bytes(file)), funnel), funnel, stored);
+    List<? extends T> unmarked = Released.unmarked(funnel, others);
     Significance.assertExplainedByChance(
-        MOST_HASHES * FPP, others.stream().filter(old).count(), others.size());
-
-    assertTrue(stored.stream().noneMatch(old::put));
-    assertEquals(0, old.putEach(stored, new boolean[stored.size()]));
-    old.putEach(stored);
+        MOST_HASHES * FPP, unmarked.stream().filter(old).count(), unmarked.size());
     assertArrayEquals(Released.bytes(file), Stored.bytes(old));
+
+    assertTrue(stored.stream().noneMatch(old.copy()::put));
+    assertEquals(0, old.copy().putEach(stored, new boolean[stored.size()]));
 
     StandardBloomFilter<T> recent = filled(funnel, others);
     old.putAll(recent);
@@ -115,14 +115,14 @@ class ReleasedFunnelsTest {
   void onlyOldFiltersSayMaybeToAMarkedHash() throws IOException {
     long hash = caselessFunnel().hash("\u2c2f is absent");
     assertTrue(open("caseless-17.bloom", caselessFunnel()).mightContainHash(hash));
-    assertFalse(open("caseless-17.bloom", caselessFunnel()).mightContain("\u2c2f is absent"));
+    assertTrue(open("caseless-17.bloom", caselessFunnel()).mightContain("\u2c2f is absent"));
     StandardBloomFilter<CharSequence> recent = filled(caselessFunnel(), text(""));
     assertFalse(reopened(recent, caselessFunnel()).mightContainHash(hash));
     assertEquals(0, recent.mightContainHashes(new long[] {hash}, 0, 1, new boolean[1]));
   }
 
   @Test
-  void batchesKeepTheOrderOfKeysInDoubt() throws IOException {
+  void batchesAnswerForOldKeysAsSingleCallsDo() throws IOException {
     List<String> keys = new ArrayList<>();
     for (int i = 0; i < text("").size(); i += 3) {
       keys.addAll(List.of("new" + i, "\u2c2f" + i, "new" + i, "\u2c5f" + i));
@@ -139,23 +139,35 @@ class ReleasedFunnelsTest {
     for (int i = 0; i < keys.size(); i++) {
       assertEquals(singly.put(keys.get(i)), results[i]);
     }
-    assertTrue(results[0] && results[1] && !results[2] && !results[3]);
+    assertTrue(results[0] && !results[1] && !results[2] && !results[3]);
   }
 
   @Test
-  void racingPutsOfAKeyInDoubtHaveOneWinner() throws Exception {
-    StandardBloomFilter<CharSequence> old = open("caseless-25.bloom", caselessFunnel());
+  void racingPutsOfAListOfListsHaveOneWinner() throws Exception {
+    var old = open("nested.bloom", NESTED);
+    var keys = lists(1000, 500);
     AtomicIntegerArray winners = new AtomicIntegerArray(500);
     Threads.race(
         4,
         thread -> {
           for (int i = 0; i < winners.length(); i++) {
-            winners.addAndGet(i, old.put("\u2c2f" + i) ? 1 : 0);
+            winners.addAndGet(i, old.put(keys.get(i)) ? 1 : 0);
           }
         });
     assertTrue(IntStream.range(0, 500).allMatch(i -> winners.get(i) <= 1));
     long unclaimed = IntStream.range(0, 500).filter(i -> winners.get(i) == 0).count();
     Significance.assertExplainedByChance(MOST_HASHES * FPP, unclaimed, 500);
+  }
+
+  @Test
+  void clearEndsTheOldKeys() throws IOException {
+    var text = open("caseless-17.bloom", caselessFunnel());
+    text.clear();
+    assertTrue(text.contentEquals(filled(caselessFunnel(), List.of())));
+    assertFalse(text.mightContain("\u2c2f"));
+    var nested = open("nested.bloom", NESTED);
+    nested.clear();
+    assertTrue(nested.contentEquals(filled(NESTED, List.of())));
   }
 
   @Test
@@ -194,7 +206,7 @@ class ReleasedFunnelsTest {
           }
         };
     List<List<String>> keys = text("").stream().map(List::of).toList();
-    assertTrue(keys.stream().anyMatch(key -> Hashes.isRecent(own.hash(key))));
+    assertTrue(keys.stream().anyMatch(key -> Hashes.isMarked(own.hash(key))));
     assertFinds(open("caseless-25.bloom", own), own, keys);
   }
 

@@ -5,13 +5,11 @@ import io.bloomkit.HashedFilter;
 import io.bloomkit.internal.table.Batch;
 import java.util.List;
 import java.util.function.LongPredicate;
-import java.util.function.Predicate;
 
 /** Turns every way of putting a key into a put of its hash. */
 public abstract class AbstractFilter<T> extends AbstractView<T> implements HashedFilter<T> {
   private final BatchAction putting = this::putBatch;
   private final BatchAction puttingAndReporting = this::putAndFindNew;
-  private final Predicate<T> putAlone = this::put;
 
   protected AbstractFilter(Funnel<? super T> funnel) {
     super(funnel);
@@ -28,20 +26,11 @@ public abstract class AbstractFilter<T> extends AbstractView<T> implements Hashe
     return putAndFindNew(batch, count);
   }
 
-  /** Whether a key that is there under a former hash must be put all the same, as counters need. */
-  protected boolean needsRepeats() {
-    return true;
-  }
-
   @Override
   public final boolean put(T key) {
     long hash = hashOf(key);
-    if (!holdsFormerly(key, hash)) {
-      return putHash(hash);
-    } else if (needsRepeats()) {
-      putHash(hash);
-    }
-    return false;
+    boolean isNew = putHash(hash);
+    return !mayHoldAsOldKey(key, hash) && isNew;
   }
 
   @Override
@@ -76,26 +65,33 @@ public abstract class AbstractFilter<T> extends AbstractView<T> implements Hashe
 
   @Override
   public final void putEach(Iterable<? extends T> keys) {
-    applyToEach(putting, needsRepeats() ? null : putAlone, keys, null);
+    applyToEach(putting, keys, null);
   }
 
   @Override
   public final int putEach(List<? extends T> keys, boolean[] results) {
-    return (int) applyToEach(puttingAndReporting, putAlone, keys, withRoom(results, keys.size()));
+    int newKeys = (int) applyToEach(puttingAndReporting, keys, withRoom(results, keys.size()));
+    return newKeys - answerForOldKeys(keys, results, false);
   }
 
-  /**
-   * Removes a key from a filter of counters. Lowering the counters of the wrong hash would lose
-   * other keys, so a key that seems to be there under several is left as it is.
-   */
+  /** Removes a key from a filter of counters. */
   protected final boolean remove(T key, LongPredicate lowerCounters) {
     long hash = hashOf(key);
-    if (isInDoubt(hash)) {
-      long[] former = formerHashesHeld(key, hash);
-      if (former == null || former.length > 0) {
-        return former == null || former.length > 1 || holds(hash) || lowerCounters.test(former[0]);
-      }
+    return mayHoldAsOldKey(key, hash)
+        ? oldKeys.remove(funnel, key, hash, this::holds, lowerCounters)
+        : lowerCounters.test(hash);
+  }
+
+  /** Removes keys from a filter of counters, and returns how many were there. */
+  protected final long removeEach(
+      Iterable<? extends T> keys, BatchAction removing, LongPredicate lowerCounters) {
+    if (!hasOldKeys()) {
+      return applyToEach(removing, keys, null);
     }
-    return lowerCounters.test(hash);
+    long removed = 0;
+    for (T key : keys) {
+      removed += remove(key, lowerCounters) ? 1 : 0;
+    }
+    return removed;
   }
 }

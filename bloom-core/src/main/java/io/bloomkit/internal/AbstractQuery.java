@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,12 +49,7 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
 
   @Override
   public int mightContainEach(List<? extends T> keys, boolean[] results) {
-    return (int) applyToEach(lookingUp, this, keys, withRoom(results, keys.size()));
-  }
-
-  /** Whether a batch, which knows only hashes, could give the wrong answer for this one. */
-  protected boolean isInDoubt(long hash) {
-    return false;
+    return (int) applyToEach(lookingUp, keys, withRoom(results, keys.size()));
   }
 
   /** Returns a batch for a call with this many keys, or {@code Integer.MAX_VALUE} if unknown. */
@@ -113,22 +107,9 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
     return trueAnswers;
   }
 
-  /** For a call in which no key can be in doubt, or none needs other treatment if it is. */
+  /** As {@link #applyToLongs}, for keys of any type. */
   protected final long applyToEach(
       BatchAction action, Iterable<? extends T> keys, boolean @Nullable [] results) {
-    return applyToEach(action, null, keys, results);
-  }
-
-  /**
-   * As {@link #applyToLongs}, for keys of any type.
-   *
-   * @param alone does the same as the action for one key, and is given those that are in doubt
-   */
-  protected final long applyToEach(
-      BatchAction action,
-      @Nullable Predicate<T> alone,
-      Iterable<? extends T> keys,
-      boolean @Nullable [] results) {
     long trueAnswers = 0;
     int size = keys instanceof Collection<?> all ? all.size() : Integer.MAX_VALUE;
     try (Batch batch = borrowBatch(size)) {
@@ -138,20 +119,11 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
       try {
         for (T key : keys) {
           hashInto(batch, count, Objects.requireNonNull(key, "key"));
-          Predicate<T> single = isInDoubt(batch.hashes[count]) ? alone : null;
-          if (single != null || ++count == capacity) {
+          if (++count == capacity) {
             // Reset first: a batch that fails must not be applied again below.
-            int gathered = count;
             count = 0;
-            trueAnswers += apply(action, batch, gathered, results, done);
-            done += gathered;
-          }
-          if (single != null) {
-            boolean answer = single.test(key);
-            trueAnswers += answer ? 1 : 0;
-            if (results != null) {
-              results[done++] = answer;
-            }
+            trueAnswers += apply(action, batch, capacity, results, done);
+            done += capacity;
           }
         }
       } finally {

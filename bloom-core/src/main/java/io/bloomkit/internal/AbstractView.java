@@ -2,41 +2,40 @@ package io.bloomkit.internal;
 
 import io.bloomkit.BloomView;
 import io.bloomkit.Funnel;
-import io.bloomkit.internal.format.OldKeys;
-import io.bloomkit.internal.hash.HashChange;
 import io.bloomkit.internal.hash.Hashes;
-import java.util.Arrays;
+import io.bloomkit.internal.hash.OldKeys;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Turns every way of asking for a key into a lookup of its hash. A key is <i>in doubt</i> if
- * release 1.0.0 may have put it here under another hash: see {@link HashChange}.
- */
+/** Turns every way of asking for a key into a lookup of its hash. */
 public abstract class AbstractView<T> extends AbstractQuery<T> implements BloomView<T> {
-  protected final HashChange change;
+  protected final OldKeys oldKeys;
 
   protected AbstractView(Funnel<? super T> funnel) {
     super(funnel);
-    this.change = HashChange.of(funnel);
+    this.oldKeys = OldKeys.of(funnel);
   }
 
   /** Whether the slots of this very hash are all in use. */
   protected abstract boolean holds(long hash);
 
-  /** Never goes back to an earlier constant. */
-  protected abstract OldKeys oldKeys();
+  /**
+   * The flag in the header. Ask it after a lookup, since a shared filter may learn only from that
+   * call that an older one has replaced it.
+   */
+  protected abstract boolean holdsOldKeys();
 
   @Override
   public final boolean mightContain(T key) {
     long hash = hashOf(key);
-    return change.affects(hash) ? holds(hash) || holdsFormerly(key, hash) : holds(hash);
+    boolean held = holds(hash);
+    return mayHoldAsOldKey(key, hash) || held;
   }
 
   @Override
   public final boolean mightContainHash(long hash) {
-    return change.affects(hash) ? holds(hash) || isInDoubt(hash) : holds(hash);
+    boolean held = holds(hash);
+    return mayBeOldKey(hash) || held;
   }
 
   @Override
@@ -51,18 +50,15 @@ public abstract class AbstractView<T> extends AbstractQuery<T> implements BloomV
 
   @Override
   public final int mightContainEach(List<? extends T> keys, boolean[] results) {
-    OldKeys before = oldKeys();
-    int found = super.mightContainEach(keys, results);
-    // A shared filter may learn only from this call that an older one has replaced it.
-    return before == oldKeys() ? found : mightContainEach(keys, results);
+    return super.mightContainEach(keys, results) + answerForOldKeys(keys, results, true);
   }
 
   @Override
   public final int mightContainHashes(long[] hashes, int offset, int length, boolean[] results) {
     int found = applyToHashes(lookingUp, hashes, offset, length, withRoom(results, length));
-    if (change != HashChange.NONE && oldKeys() != OldKeys.NONE) {
+    if (hasOldKeys()) {
       for (int i = 0; i < length; i++) {
-        if (change.affects(hashes[offset + i]) && !results[i]) {
+        if (!results[i] && oldKeys.affects(hashes[offset + i])) {
           results[i] = true;
           found++;
         }
@@ -71,25 +67,32 @@ public abstract class AbstractView<T> extends AbstractQuery<T> implements BloomV
     return found;
   }
 
-  @Override
-  protected final boolean isInDoubt(long hash) {
-    return change.affects(hash) && oldKeys() != OldKeys.NONE;
+  protected final boolean hasOldKeys() {
+    return oldKeys != OldKeys.NONE && holdsOldKeys();
   }
 
-  /** Whether the filter may hold the key under a former hash. */
-  protected final boolean holdsFormerly(T key, long hash) {
-    if (!isInDoubt(hash)) {
-      return false;
+  protected final boolean mayBeOldKey(long hash) {
+    return oldKeys.affects(hash) && holdsOldKeys();
+  }
+
+  protected final boolean mayHoldAsOldKey(T key, long hash) {
+    return mayBeOldKey(hash) && oldKeys.mayBeHeld(funnel, key, hash, this::holds);
+  }
+
+  /** After a batch, gives this answer for the old keys. Returns how many results it has changed. */
+  protected final int answerForOldKeys(List<? extends T> keys, boolean[] results, boolean answer) {
+    int changed = 0;
+    if (hasOldKeys()) {
+      int i = 0;
+      for (T key : keys) {
+        if (results[i] != answer && mayHoldAsOldKey(key, hashOf(key))) {
+          results[i] = answer;
+          changed++;
+        }
+        i++;
+      }
     }
-    long[] held = formerHashesHeld(key, hash);
-    return held == null || held.length > 0;
-  }
-
-  /** For a key in doubt. Gives null if its former hashes cannot be known. */
-  protected final long @Nullable [] formerHashesHeld(T key, long hash) {
-    long[] former =
-        oldKeys() == OldKeys.UNTRACEABLE ? null : change.formerHashes(funnel, key, hash);
-    return former == null ? null : Arrays.stream(former).filter(this::holds).toArray();
+    return changed;
   }
 
   protected final long hashOf(T key) {

@@ -3,7 +3,6 @@ package io.bloomkit.internal;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Header;
-import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.format.StoredTables;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.BufferTable;
@@ -41,8 +40,8 @@ public final class ReadOnlyFilter<T> extends AbstractView<T> {
   }
 
   @Override
-  protected OldKeys oldKeys() {
-    return header.oldKeys();
+  protected boolean holdsOldKeys() {
+    return header.holdsOldKeys();
   }
 
   @Override

@@ -3,7 +3,6 @@ package io.bloomkit.internal;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Header;
-import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.hash.FunnelIds;
 import io.bloomkit.internal.hash.WrappingFunnel;
 import io.bloomkit.internal.table.Batch;
@@ -12,11 +11,12 @@ import io.bloomkit.internal.table.Table;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What the standard and the counting filter share: one header and one table on the heap. */
 public abstract class TableFilter<T> extends AbstractFilter<T> {
-  /** Changes only when keys of release 1.0.0 are merged in. */
+  /** Only its flag for old keys ever changes. */
   protected volatile Header header;
 
   private final Object headerChange = new Object();
@@ -29,8 +29,8 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
   protected abstract HeapTable table();
 
   @Override
-  protected OldKeys oldKeys() {
-    return header.oldKeys();
+  protected boolean holdsOldKeys() {
+    return header.holdsOldKeys();
   }
 
   @Override
@@ -69,6 +69,7 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
   }
 
   public void clear() {
+    changeHeader(now -> now.afterClear(funnel));
     table().clear();
   }
 
@@ -99,20 +100,20 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
       return wrapping.idWithoutNames();
     }
     Header now = header;
-    return now.oldKeys() == OldKeys.NONE ? now.hashing() : "";
+    return now.holdsOldKeys() ? "" : now.hashing();
   }
 
   /** Runs a merge of the tables, and takes over the other filter's old keys. */
   protected final void merge(TableFilter<?> other, Runnable tables) {
-    mixWith(other.oldKeys());
+    changeHeader(now -> now.afterMergeWith(other.header));
     tables.run();
     // The other filter may have taken in old keys meanwhile.
-    mixWith(other.oldKeys());
+    changeHeader(now -> now.afterMergeWith(other.header));
   }
 
-  protected final void mixWith(OldKeys added) {
+  protected final void changeHeader(UnaryOperator<Header> change) {
     synchronized (headerChange) {
-      header = header.mixedWith(added);
+      header = change.apply(header);
     }
   }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import io.bloomkit.BloomView;
 import io.bloomkit.Funnel;
 import io.bloomkit.Funnels;
+import io.bloomkit.internal.hash.Hashes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +17,8 @@ import java.util.stream.LongStream;
 
 /**
  * The files that release 1.0.0 wrote with the funnels that have changed since, and their keys. A
- * file's name ends in the JDK that wrote it, if that matters. Never regenerate them.
+ * file's name ends in the JDK that wrote it, if that matters. The "mixed" files have keys of later
+ * builds too. Never regenerate them.
  */
 public final class Released {
   public static final int CAPACITY = 3000;
@@ -63,6 +65,11 @@ public final class Released {
     return IntStream.range(from, from + count)
         .mapToObj(i -> List.of(List.of(i), List.of(2, 3)))
         .toList();
+  }
+
+  /** The keys that a filter with old keys can rule out and remove. */
+  public static <T> List<? extends T> unmarked(Funnel<T> funnel, List<? extends T> keys) {
+    return keys.stream().filter(key -> !Hashes.isMarked(funnel.hash(key))).toList();
   }
 
   /** Asks by key and by hash, singly and in a batch. */

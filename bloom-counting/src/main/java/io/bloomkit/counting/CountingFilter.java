@@ -24,7 +24,6 @@ import io.bloomkit.internal.table.HeapTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.LongPredicate;
-import java.util.function.Predicate;
 
 /** Binds a funnel to a table of counters. */
 @DefaultSerializer(KryoSerializer.class)
@@ -32,7 +31,6 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
   private final CounterTable table;
   private final BatchAction removing;
   private final LongPredicate lowering;
-  private final Predicate<T> removeAlone = this::remove;
 
   private CountingFilter(Funnel<? super T> funnel, Header header, CounterTable table) {
     super(funnel, header);
@@ -92,7 +90,7 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
 
   @Override
   public boolean removeHash(long hash) {
-    return isInDoubt(hash) || table.remove(hash);
+    return mayBeOldKey(hash) || table.remove(hash);
   }
 
   @Override
@@ -102,13 +100,13 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
 
   @Override
   public long removeEach(Iterable<? extends T> keys) {
-    return applyToEach(removing, removeAlone, keys, null);
+    return removeEach(keys, removing, lowering);
   }
 
   @Override
   public long countAtMost(T key) {
     long hash = hashOf(key);
-    int lowest = holdsFormerly(key, hash) ? CounterTable.STUCK : table.lowestCounter(hash);
+    int lowest = mayHoldAsOldKey(key, hash) ? CounterTable.STUCK : table.lowestCounter(hash);
     return lowest == CounterTable.STUCK ? Long.MAX_VALUE : lowest;
   }
 

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -118,18 +117,6 @@ class CacheGuardTest extends CacheGuardContract {
     assertNull(guard.wrap(Map.of(1L, "row")::get).apply(1L));
     Function<Long, String> function = key -> "row";
     assertNull(guard.wrap(function).apply(1L));
-  }
-
-  @Test
-  void overloadsForKotlinDoWhatTheOthersDo() throws Exception {
-    CacheGuard.KeySource<Long> scan = List.of(1L)::forEach;
-    Callable<Boolean> call = () -> true;
-    guard.rebuild(500, scan);
-    guard.rebuild(scan);
-    assertNull(guard.load(2L, call));
-    assertTrue(guard.insert(2L, call) && guard.load(2L, call) && guard.delete(1L, call));
-    assertEquals(500, guard.stats().capacity());
-    assertEquals(1, guard.stats().staleKeys());
   }
 
   private static <T> T generic(Supplier<T> query) {

@@ -38,9 +38,10 @@ class ReleasedCountingTest {
     assertEquals(secondHalf.size(), merged.removeEach(secondHalf));
     assertFinds(merged, funnel, others);
     assertEquals(others.size(), merged.removeEach(others));
-    // A key stays only if a false positive under one of its other hashes made it ambiguous.
+    // An unmarked key stays only if a false positive under its other hash made it ambiguous.
+    List<? extends T> unmarked = Released.unmarked(funnel, stored);
     Significance.assertExplainedByChance(
-        6 * Released.FPP, stored.stream().filter(merged).count(), stored.size());
+        2 * Released.FPP, unmarked.stream().filter(merged).count(), unmarked.size());
   }
 
   @ParameterizedTest
@@ -63,7 +64,8 @@ class ReleasedCountingTest {
   void removesLoseNoKeyWhereFalsePositivesAbound() throws IOException {
     CountingBloomFilter<CharSequence> old =
         CountingBloomFilter.readFrom(Released.stream("counting-25.bloom"), caselessFunnel());
-    List<String> crowd = IntStream.range(0, 12_000).mapToObj(i -> "\u2c2f" + i).toList();
+    List<String> crowd =
+        IntStream.range(0, 12_000).mapToObj(i -> (i % 2 == 0 ? "\u2c2f" : "a") + i).toList();
     old.putEach(crowd);
     assertTrue(old.expectedFpp() > 0.1);
     CountingBloomFilter<CharSequence> other = old.copy();
@@ -74,13 +76,13 @@ class ReleasedCountingTest {
   }
 
   @Test
-  void aHashInDoubtLowersNoCounter() throws IOException {
+  void aMarkedHashLowersNoCounter() throws IOException {
     CountingBloomFilter<CharSequence> old =
         CountingBloomFilter.readFrom(Released.stream("counting-25.bloom"), caselessFunnel());
     long hash = caselessFunnel().hash("\u2c2f");
     old.putHash(hash);
     byte[] before = Stored.bytes(old);
-    assertTrue(Hashes.isRecent(hash) && old.removeHash(hash));
+    assertTrue(Hashes.isMarked(hash) && old.removeHash(hash) && old.remove("\u2c2f"));
     assertArrayEquals(before, Stored.bytes(old));
   }
 

@@ -13,7 +13,6 @@ import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Growth;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.format.Header.Part;
-import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.format.Window;
 import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.internal.table.Batch;
@@ -165,8 +164,8 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
   }
 
   @Override
-  protected OldKeys oldKeys() {
-    return OldKeys.NONE;
+  protected boolean holdsOldKeys() {
+    return false;
   }
 
   @Override

@@ -14,7 +14,6 @@ import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Growth;
 import io.bloomkit.internal.format.Header;
-import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.Chain;
 import java.io.IOException;
@@ -67,18 +66,13 @@ final class ScalableFilter<T> extends AbstractFilter<T>
   }
 
   @Override
-  protected OldKeys oldKeys() {
-    return header().oldKeys();
+  protected boolean holdsOldKeys() {
+    return header().holdsOldKeys();
   }
 
   @Override
   protected int findAll(Batch batch, int count) {
     return Chain.findAll(chain.stages().tables, 0, batch, count);
-  }
-
-  @Override
-  protected boolean needsRepeats() {
-    return false;
   }
 
   @Override
@@ -148,7 +142,7 @@ final class ScalableFilter<T> extends AbstractFilter<T>
 
   @Override
   public void clear() {
-    chain = chainOf(Stages.empty(header()));
+    chain = chainOf(Stages.empty(header().afterClear(funnel)));
   }
 
   @Override

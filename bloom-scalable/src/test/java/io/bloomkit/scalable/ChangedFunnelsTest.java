@@ -34,6 +34,8 @@ class ChangedFunnelsTest {
         ScalableBloomFilter.readFrom(Stored.stream(old.copy()), caselessFunnel());
     assertFinds(read, caselessFunnel(), text(""));
     assertFinds(read, caselessFunnel(), text("other"));
+    read.clear();
+    assertFalse(read.mightContain("\u2c2f"));
   }
 
   @Test

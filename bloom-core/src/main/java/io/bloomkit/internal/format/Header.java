@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.hash.FunnelIds;
-import io.bloomkit.internal.hash.HashChange;
 import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.hash.OldKeys;
 import io.bloomkit.internal.hash.WrappingFunnel;
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Checks;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hashing the funnel's id without names, which vouches that all keys were hashed as that
  *     funnel hashes them now. It is empty if the id says as much, and if any keys are from release
- *     1.0.0: see {@link #oldKeys}.
+ *     1.0.0: see {@link #holdsOldKeys}.
  */
 public record Header(
     Variant variant,
@@ -41,7 +41,8 @@ public record Header(
   /** No name has this character. */
   static final char HASHING_SEPARATOR = '\0';
 
-  private static final String UNTRACEABLE = "?";
+  /** The hashing after an intersection with old keys. */
+  private static final String UNKNOWN_HASHING = "?";
 
   static final int FIXED_BYTES = 64;
   static final int CHECKSUM_BYTES = 4;
@@ -120,7 +121,7 @@ public record Header(
   /** Completes the header of a new, empty filter. */
   public Header madeWith(Funnel<?> funnel) {
     String bareId = FunnelIds.withoutNames(funnel);
-    boolean idSaysAll = bareId.equals(funnelId) && HashChange.of(funnel) == HashChange.NONE;
+    boolean idSaysAll = bareId.equals(funnelId) && OldKeys.of(funnel) == OldKeys.NONE;
     return withHashing(idSaysAll ? "" : bareId);
   }
 
@@ -128,20 +129,22 @@ public record Header(
     return new Header(variant, funnelId, hashing, seed, expectedKeys, fpp, growth, window, parts);
   }
 
-  public OldKeys oldKeys() {
-    if (hashing.equals(UNTRACEABLE)) {
-      return OldKeys.UNTRACEABLE;
-    }
-    return hashing.isEmpty() ? OldKeys.POSSIBLE : OldKeys.NONE;
+  /** Whether the filter may hold keys that release 1.0.0 put: see {@link OldKeys}. */
+  public boolean holdsOldKeys() {
+    return hashing.isEmpty() || hashing.equals(UNKNOWN_HASHING);
   }
 
-  /** Returns the header after such keys were merged in. */
-  public Header mixedWith(OldKeys added) {
-    return switch (oldKeys().or(added)) {
-      case NONE -> this;
-      case POSSIBLE -> withHashing("");
-      case UNTRACEABLE -> withHashing(UNTRACEABLE);
-    };
+  public Header afterMergeWith(Header other) {
+    boolean unchanged = !other.holdsOldKeys() || hashing.equals(UNKNOWN_HASHING);
+    return unchanged ? this : withHashing(other.hashing);
+  }
+
+  public Header afterIntersectionWithOldKeys() {
+    return withHashing(UNKNOWN_HASHING);
+  }
+
+  public Header afterClear(Funnel<?> funnel) {
+    return holdsOldKeys() ? madeWith(funnel) : this;
   }
 
   /**
@@ -151,7 +154,7 @@ public record Header(
     if (!funnelId.equals(funnel.id())) {
       return "holds %s keys, but was opened with %s. Open it with %s."
           .formatted(funnelId, FunnelIds.source(funnel.id()), FunnelIds.source(funnelId));
-    } else if (oldKeys() == OldKeys.NONE
+    } else if (!holdsOldKeys()
         && funnel instanceof WrappingFunnel<?> wrapping
         && !hashing.equals(wrapping.idWithoutNames())) {
       return ("was written with %s around %s, but opened with that name around %s, which hashes"

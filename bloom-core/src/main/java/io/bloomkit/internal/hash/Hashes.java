@@ -10,8 +10,8 @@ public final class Hashes {
 
   static final Hasher64 XXH3 = Hashing.xxh3_64();
 
-  /** The high half of a recent key's hash. Any value would do. */
-  private static final long RECENT = 0xb7e15162L;
+  /** The high half of a marked hash. Any value would do. */
+  private static final long MARK = 0xb7e15162L;
 
   private Hashes() {}
 
@@ -37,14 +37,14 @@ public final class Hashes {
 
   /**
    * Marks the hash of text that JDKs normalise differently, so that a filter can tell from the hash
-   * alone that it may hold the key under another: see {@link HashChange}.
+   * alone that it may hold the key under another: see {@link OldKeys}.
    */
-  public static long markRecent(long hash) {
-    return RECENT << 32 | hash >>> 32;
+  public static long mark(long hash) {
+    return MARK << 32 | hash >>> 32;
   }
 
-  public static boolean isRecent(long hash) {
-    return hash >>> 32 == RECENT;
+  public static boolean isMarked(long hash) {
+    return hash >>> 32 == MARK;
   }
 
   /**

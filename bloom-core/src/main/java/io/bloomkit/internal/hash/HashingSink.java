@@ -1,6 +1,5 @@
 package io.bloomkit.internal.hash;
 
-import io.bloomkit.Funnel;
 import io.bloomkit.PrimitiveSink;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
@@ -14,38 +13,18 @@ public final class HashingSink implements PrimitiveSink {
   /** The fraction of pi: any start will do that no likely first field cancels. */
   private long state = 0x243f6a8885a308d3L;
 
-  /** 0, or to hash text as 1.0.0 did, the version of Unicode in the JDK that it ran on. */
-  private final int formerUnicode;
-
-  private boolean recent;
-
-  public HashingSink() {
-    this(0);
-  }
-
-  HashingSink(int formerUnicode) {
-    this.formerUnicode = formerUnicode;
-  }
+  private boolean marked;
 
   /** Returns the hash of the fields so far. */
   public long hash() {
-    return recent ? Hashes.markRecent(state) : state;
-  }
-
-  <T> long hashOf(Funnel<T> funnel, T key) {
-    funnel.funnel(key, this);
-    return hash();
+    return marked ? Hashes.mark(state) : state;
   }
 
   /** Puts the field of a text funnel. If its hash has the mark, so has the whole record's. */
   public void putText(String text, boolean caseless) {
-    if (formerUnicode != 0) {
-      putLong(StringHashes.ofFormerText(text, caseless, formerUnicode));
-    } else {
-      long hash = StringHashes.ofText(text, caseless);
-      recent |= Hashes.isRecent(hash);
-      putLong(hash);
-    }
+    long hash = StringHashes.ofText(text, caseless);
+    marked |= Hashes.isMarked(hash);
+    putLong(hash);
   }
 
   @Override

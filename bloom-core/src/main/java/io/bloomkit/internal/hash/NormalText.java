@@ -15,16 +15,9 @@ import java.util.function.IntConsumer;
 final class NormalText {
   private static final int USUAL_CLUSTER = 32;
 
-  /** The version of Unicode to go by. */
-  private final int unicode;
-
   private int[] cluster = new int[USUAL_CLUSTER];
   private int[] spare = new int[USUAL_CLUSTER];
   private int length;
-
-  NormalText(int unicode) {
-    this.unicode = unicode;
-  }
 
   /** A quick test, which may give false for text that is normal. */
   static boolean isPlainlyNormal(String text, int start, int end, boolean caseless) {
@@ -47,7 +40,7 @@ final class NormalText {
     for (int i = start; i < end; ) {
       int c = text.codePointAt(i);
       i += Character.charCount(c);
-      UnicodeData data = dataOf(c);
+      UnicodeData data = UnicodeData.of(c);
       boolean isPlain = data.isPlain(caseless);
       if (isPlain || data.startsCluster()) {
         recent |= finishCluster(plain, caseless, out);
@@ -74,7 +67,7 @@ final class NormalText {
     compose();
     boolean recent = false;
     for (int i = 0; i < length; i++) {
-      recent |= dataOf(cluster[i]).isRecent(caseless);
+      recent |= UnicodeData.of(cluster[i]).isRecent(caseless);
       out.accept(cluster[i]);
     }
     length = 0;
@@ -88,7 +81,7 @@ final class NormalText {
 
   /** Hangul syllables stay whole, since composing would only put them together again. */
   private void addDecomposed(int c) {
-    int[] parts = dataOf(c).decomposition;
+    int[] parts = UnicodeData.of(c).decomposition;
     if (parts.length == 0) {
       add(c);
     }
@@ -144,7 +137,7 @@ final class NormalText {
     spare = unfolded;
     length = 0;
     for (int i = 0; i < count; i++) {
-      int[] fold = dataOf(unfolded[i]).fold;
+      int[] fold = UnicodeData.of(unfolded[i]).fold;
       if (fold.length == 0) {
         add(unfolded[i]);
       }
@@ -160,12 +153,12 @@ final class NormalText {
     int lastClass = 0;
     for (int i = 0; i < length; i++) {
       int c = cluster[i];
-      UnicodeData data = dataOf(c);
+      UnicodeData data = UnicodeData.of(c);
       // Anything between the base and this code point blocks it, unless its class is lower.
       boolean reaches = base >= 0 && (base == kept - 1 || lastClass < data.combiningClass);
       int composite =
           reaches && data.joinsPrevious
-              ? Math.max(data.composeWith(cluster[base], unicode), Hangul.compose(cluster[base], c))
+              ? Math.max(data.composeWith(cluster[base]), Hangul.compose(cluster[base], c))
               : -1;
       if (composite >= 0) {
         cluster[base] = composite;
@@ -178,11 +171,7 @@ final class NormalText {
     length = kept;
   }
 
-  private UnicodeData dataOf(int c) {
-    return UnicodeData.of(c).asOf(unicode);
-  }
-
-  private int classOf(int c) {
-    return dataOf(c).combiningClass;
+  private static int classOf(int c) {
+    return UnicodeData.of(c).combiningClass;
   }
 }

@@ -66,7 +66,7 @@ final class Scratch implements IntConsumer, AutoCloseable {
 
   NormalText normalText() {
     if (normalText == null) {
-      normalText = new NormalText(UnicodeData.VERSION);
+      normalText = new NormalText();
     }
     return normalText;
   }

@@ -28,19 +28,9 @@ public final class StringHashes {
 
   /** Returns the text that {@link #ofText} hashes. */
   public static String normalText(String text, boolean caseless) {
-    return normalText(text, caseless, UnicodeData.VERSION);
-  }
-
-  /** What 1.0.0 gave for {@link #ofText}, on a JDK with this version of Unicode. */
-  static long ofFormerText(String text, boolean caseless, int unicode) {
-    return of(normalText(text, caseless, unicode), UTF_8);
-  }
-
-  private static String normalText(String text, boolean caseless, int unicode) {
     StringBuilder normal = new StringBuilder();
     String stripped = Spaces.strip(text);
-    new NormalText(unicode)
-        .write(stripped, 0, stripped.length(), caseless, normal::appendCodePoint);
+    new NormalText().write(stripped, 0, stripped.length(), caseless, normal::appendCodePoint);
     return normal.toString();
   }
 
@@ -51,7 +41,7 @@ public final class StringHashes {
     try (Scratch scratch = Scratch.borrow()) {
       scratch.reset();
       boolean recent = scratch.normalText().write(text, start, end, caseless, scratch);
-      return recent ? Hashes.markRecent(scratch.hash()) : scratch.hash();
+      return recent ? Hashes.mark(scratch.hash()) : scratch.hash();
     }
   }
 

@@ -9,9 +9,6 @@ import java.util.List;
  * but for its own version of Unicode, so hashes made from them would differ between JDKs.
  */
 final class UnicodeData {
-  static final int VERSION = 17;
-  static final int JDK_17_VERSION = 13;
-
   private static final int[] NONE = {};
 
   /** Shared by the code points that text.txt leaves out. */
@@ -32,7 +29,6 @@ final class UnicodeData {
   /** Whether it composes with some code point before it. */
   boolean joinsPrevious;
 
-  private int since = JDK_17_VERSION;
   private boolean recomposes;
   private boolean plainInText = true;
   private boolean plainInCaseless = true;
@@ -54,7 +50,6 @@ final class UnicodeData {
       data.recomposes = row[4].contains("c");
       data.recentInText = row[4].contains("n");
       data.recentInCaseless = data.recentInText || row[4].contains("f");
-      data.since = row[5].isEmpty() ? JDK_17_VERSION : Integer.parseInt(row[5]);
       if (data.recomposes) {
         entry(data.decomposition[1]).addComposite(data.decomposition[0], codePoint);
       }
@@ -81,11 +76,6 @@ final class UnicodeData {
     return data == null ? PLAIN : data;
   }
 
-  /** A version of Unicode that lacks the code point leaves it as it is. */
-  UnicodeData asOf(int unicode) {
-    return since <= unicode ? this : PLAIN;
-  }
-
   /** A string of plain code points is in normal form already, and none of them is recent. */
   boolean isPlain(boolean caseless) {
     return caseless ? plainInCaseless : plainInText;
@@ -104,9 +94,9 @@ final class UnicodeData {
   }
 
   /** Returns what this code point makes of the base before it, or -1. */
-  int composeWith(int base, int unicode) {
+  int composeWith(int base) {
     int index = Arrays.binarySearch(bases, base);
-    return index < 0 || of(composites[index]).since > unicode ? -1 : composites[index];
+    return index < 0 ? -1 : composites[index];
   }
 
   private boolean hasFold() {

@@ -177,17 +177,21 @@ public abstract class CacheGuardContract {
     here.insert(
         1L,
         () -> {
-          Thread.sleep(450);
-          rebuild();
+          here.insert(2L, () -> null);
+          awaitForgotten(2L);
           rebuild();
           assertTrue(there.mightExist(1L));
           return null;
         });
+    awaitForgotten(1L);
+  }
+
+  private void awaitForgotten(long inserted) {
     await(
         "the window to end",
         () -> {
           rebuild();
-          return !there.mightExist(1L);
+          return !there.mightExist(inserted);
         });
   }
 

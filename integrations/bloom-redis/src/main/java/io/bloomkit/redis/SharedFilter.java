@@ -9,7 +9,6 @@ import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.internal.AbstractFilter;
-import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.redis.internal.store.KeyBatch;
 import io.bloomkit.redis.internal.store.OpenFilter;
@@ -32,8 +31,8 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
   }
 
   @Override
-  protected OldKeys oldKeys() {
-    return stored.oldKeys();
+  protected boolean holdsOldKeys() {
+    return stored.holdsOldKeys();
   }
 
   @Override
@@ -126,7 +125,7 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
 
     @Override
     public boolean removeHash(long hash) {
-      return isInDoubt(hash) || lower(hash);
+      return mayBeOldKey(hash) || lower(hash);
     }
 
     private boolean lower(long hash) {
@@ -140,7 +139,7 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
 
     @Override
     public long removeEach(Iterable<? extends T> keys) {
-      return applyToEach(this::removeBatch, this::remove, keys, null);
+      return removeEach(keys, this::removeBatch, this::lower);
     }
 
     private int removeBatch(Batch batch, int count) {

@@ -10,16 +10,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.counting.CountingBloomFilter;
-import io.bloomkit.redis.internal.wire.Providers;
 import io.bloomkit.testing.Stored;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
-import redis.clients.jedis.Connection;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.Protocol;
-import redis.clients.jedis.providers.ConnectionProvider;
 
 class FailureTest extends ServerFixture {
   private static final int KEYS = 500;
@@ -151,24 +146,15 @@ class FailureTest extends ServerFixture {
   void updateWhoseReplyIsLostIsAppliedOnce() {
     CountingBloomFilter<Long> local = CountingBloomFilter.create(longFunnel(), 100, 0.01);
     SharedCountingFilter<Long> watched = redis.createCounting("f", longFunnel(), 100, 0.01);
-    ConnectionProvider connections = Providers.toServer(server.uri(), Duration.ofSeconds(1));
-    try (RedisFilters deaf = RedisFilters.over(connections)) {
-      SharedCountingFilter<Long> filter = deaf.openCounting("f", longFunnel());
+    try (Wiretap tap = new Wiretap(server, Server.PATIENCE)) {
+      SharedCountingFilter<Long> filter = tap.client.openCounting("f", longFunnel());
       List.of(local, watched).forEach(each -> each.putEach(List.of(1L, 1L)));
-      muteNextCall(connections);
+      tap.loseNextScriptsReply();
       assertThrows(SharedFilterException.class, () -> filter.put(2L));
-      // Opens the next connection, whose INFO would otherwise be the call that is muted.
-      assertTrue(filter.mightContain(2L));
-      muteNextCall(connections);
+      tap.loseNextScriptsReply();
       assertThrows(SharedFilterException.class, () -> filter.remove(1L));
       assertTrue(local.put(2L) && local.remove(1L));
       assertArrayEquals(Stored.bytes(local), Stored.bytes(filter));
-    }
-  }
-
-  private static void muteNextCall(ConnectionProvider connections) {
-    try (Connection only = connections.getConnection()) {
-      only.sendCommand(Protocol.Command.CLIENT, "REPLY", "OFF");
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.bloomkit.redis;
 
 import static io.bloomkit.Funnels.longFunnel;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -27,15 +28,15 @@ class RecoveryTest extends ServerFixture {
     SharedCountingFilter<Long> filter = redis.createCounting("f", longFunnel(), 100, 1e-9);
     closeAllConnections(filter);
     assertFalse(filter.mightContain(1L));
-    closeAllConnections(filter);
-    Thread.sleep(600);
+    server.admin(jedis -> jedis.configSet("timeout", "1"));
+    Server.await("idle clients to be cut off", () -> server.info("connected_clients").equals("1"));
     assertTrue(filter.put(1L) && filter.remove(1L) && !filter.mightContain(1L));
   }
 
   @Test
   void silentServerCostsACallOneTimeoutAndAGuardOneInAll() throws Exception {
-    Duration timeout = Duration.ofSeconds(3);
-    try (RedisFilters client = RedisFilters.connect(server.uri(), timeout)) {
+    try (Wiretap tap = new Wiretap(server, Duration.ofSeconds(2))) {
+      RedisFilters client = tap.client;
       redis.<Long>cacheGuard("g", longFunnel(), 100, 1e-9).rebuild(keys -> {});
       BloomFilter<Long> filter = client.create("f", longFunnel(), 100, 0.01);
       CacheGuard<Long> guard = client.cacheGuard("g", longFunnel(), 100, 1e-9);
@@ -43,13 +44,12 @@ class RecoveryTest extends ServerFixture {
       Threads.race(
           2,
           thread -> {
-            long start = System.nanoTime();
             if (thread == 0) {
               assertThrows(SharedFilterException.class, () -> filter.mightContain(1L));
             } else {
               assertTrue(LongStream.range(0, 100).allMatch(guard::mightExist));
             }
-            assertTrue(System.nanoTime() - start < 2 * timeout.toNanos(), "it waited twice");
+            assertEquals(1, tap.timeoutsOfThisThread());
           });
       server.signal("CONT");
       Server.await("the guard to answer again", () -> !guard.mightExist(1L));

@@ -166,7 +166,8 @@ class ReplaceTest extends ServerFixture {
   @Test
   void slowUploadKeepsItsLease() {
     try (RedisFilters slow = server.connect(SHORT_LEASE)) {
-      slow.replace("f", longFunnel(), pausing(local(SHARDED), () -> Thread.sleep(2500)));
+      Executable outlastLease = () -> server.awaitDeadlines("bloomkit:{f}:catalog", "lease");
+      slow.replace("f", longFunnel(), pausing(local(SHARDED), outlastLease));
     }
     assertHolds(redis.open("f", longFunnel()), KEYS);
   }

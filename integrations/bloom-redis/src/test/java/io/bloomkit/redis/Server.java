@@ -166,6 +166,17 @@ final class Server implements AutoCloseable {
     return admin(Jedis::info).split("\n" + field + ":", 2)[1].lines().findFirst().orElseThrow();
   }
 
+  /** Waits until the server's clock has passed the latest deadline in these fields of a hash. */
+  void awaitDeadlines(String hash, String fieldPrefix) throws Exception {
+    long latest =
+        admin(jedis -> jedis.hgetAll(hash)).entrySet().stream()
+            .filter(field -> field.getKey().startsWith(fieldPrefix))
+            .mapToLong(field -> Long.parseLong(field.getValue().split(":", -1)[0]))
+            .max()
+            .orElseThrow();
+    await("the deadline", () -> Long.parseLong(info("server_time_usec")) / 1000 > latest);
+  }
+
   /** Makes it a replica, and waits for its sync. */
   void follow(Server primary) throws Exception {
     admin(jedis -> jedis.replicaof(HOST, primary.port));

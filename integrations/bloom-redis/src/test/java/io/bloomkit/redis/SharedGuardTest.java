@@ -87,7 +87,7 @@ class SharedGuardTest extends ServerFixture {
     try (RedisFilters slow = server.connect(SHORT_LEASE)) {
       CacheGuard<Long> guard = slow.cacheGuard("g", longFunnel(), 100, 1e-9);
       guard.commitWindow(Duration.ofMillis(1)).begin().inserted(1L);
-      Thread.sleep(SHORT_LEASE.lease().toMillis() + 300);
+      server.awaitDeadlines(CATALOG, "insert:");
       there.rebuild(rows::forEach);
       assertTrue(passes(there, 1));
     }
@@ -97,7 +97,7 @@ class SharedGuardTest extends ServerFixture {
   void registerHoldsEachRecentKeyOnceAndShedsOldOnesWithoutARebuild() throws Exception {
     here.commitWindow(Duration.ofMillis(1));
     LongStream.range(100, 400).forEach(key -> here.insert(key, () -> true));
-    Thread.sleep(5);
+    server.awaitDeadlines(CATALOG, "insert:");
     for (int i = 0; i < 300; i++) {
       there.insert(i % 2L, () -> true);
     }

@@ -1,7 +1,6 @@
 package io.bloomkit.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -18,6 +17,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,7 +28,11 @@ class ExpiringTest extends CommandTestBase {
   private static final String SHORT_WINDOW = "20ms";
 
   private static void outlastShortWindow() {
-    assertDoesNotThrow(() -> Thread.sleep(40));
+    var witness = ExpiringBloomFilter.create(Funnels.longFunnel(), Duration.ofMillis(20), 1, 0.01);
+    witness.put(1L);
+    while (witness.mightContain(1L)) {
+      LockSupport.parkNanos(1_000_000);
+    }
   }
 
   private static InputStream withPause(String before, String after) {

@@ -12,8 +12,7 @@ import io.bloomkit.counting.internal.KeyMirror.Answer;
 import io.bloomkit.counting.internal.KeyMirror.Removal;
 import io.bloomkit.counting.internal.KeyMirror.Status;
 import io.bloomkit.internal.format.Header;
-import io.bloomkit.internal.format.OldKeys;
-import io.bloomkit.internal.hash.HashChange;
+import io.bloomkit.internal.hash.OldKeys;
 import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.redis.internal.store.Catalog;
 import io.bloomkit.redis.internal.store.CatalogEntry;
@@ -43,13 +42,13 @@ final class GuardFilters {
 
   private final Catalog catalog;
   private final Funnel<?> funnel;
-  private final HashChange change;
+  private final OldKeys oldKeys;
   private volatile long epochWithoutStrays = CatalogEntry.NO_EPOCH;
   private volatile long lostGeneration;
 
   GuardFilters(Catalog catalog, Funnel<?> funnel) {
     this.funnel = funnel;
-    this.change = HashChange.of(funnel);
+    this.oldKeys = OldKeys.of(funnel);
     this.catalog = catalog;
   }
 
@@ -74,8 +73,7 @@ final class GuardFilters {
   /** Whether 1.0.0, or another funnel of this name, may have given the key another hash. */
   private boolean isInDoubt(long hash, Shards shards) {
     Header header = shards.generation().header();
-    return (change.affects(hash) && header.oldKeys() != OldKeys.NONE)
-        || header.objectionTo(funnel) != null;
+    return (oldKeys.affects(hash) && header.holdsOldKeys()) || header.objectionTo(funnel) != null;
   }
 
   /**

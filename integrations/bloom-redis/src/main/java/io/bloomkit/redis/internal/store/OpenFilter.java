@@ -3,7 +3,6 @@ package io.bloomkit.redis.internal.store;
 import io.bloomkit.Funnel;
 import io.bloomkit.counting.internal.Rebuilder.HashScan;
 import io.bloomkit.internal.format.Header;
-import io.bloomkit.internal.format.OldKeys;
 import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.redis.FilterLostException;
 import io.bloomkit.redis.SharedFilterException;
@@ -14,8 +13,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * A filter by its name. It remembers the serving generation, and looks in the catalog only when a
@@ -36,7 +33,7 @@ public final class OpenFilter {
   private volatile Shards shards;
 
   /** Covers every generation seen so far, since a call may have been answered by any of them. */
-  private final AtomicReference<OldKeys> oldKeys = new AtomicReference<>(OldKeys.NONE);
+  private volatile boolean holdsOldKeys;
 
   /** The {@code nanoTime} until which puts assume that a build is under way. */
   private volatile long journaledUntil = System.nanoTime();
@@ -55,12 +52,14 @@ public final class OpenFilter {
     if (objection != null) {
       throw new IllegalArgumentException(catalog.name() + " " + objection);
     }
-    oldKeys.accumulateAndGet(generation.header().oldKeys(), OldKeys::or);
+    if (generation.header().holdsOldKeys()) {
+      holdsOldKeys = true;
+    }
     return anyStamp ? catalog.live(generation).withAnyStamp() : catalog.live(generation);
   }
 
-  public OldKeys oldKeys() {
-    return Objects.requireNonNull(oldKeys.get());
+  public boolean holdsOldKeys() {
+    return holdsOldKeys;
   }
 
   /** Returns the batch, with all its keys done. */
