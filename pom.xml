@@ -97,6 +97,12 @@
         <type>test-jar</type>
       </dependency>
       <dependency>
+        <groupId>io.bloomkit</groupId>
+        <artifactId>bloom-redis</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+      </dependency>
+      <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>

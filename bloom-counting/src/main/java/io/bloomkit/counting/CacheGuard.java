@@ -3,22 +3,28 @@ package io.bloomkit.counting;
 import io.bloomkit.Funnel;
 import io.bloomkit.counting.internal.BackgroundRebuilds;
 import io.bloomkit.counting.internal.KeyMirror;
-import io.bloomkit.counting.internal.KeyMirror.Answer;
 import io.bloomkit.counting.internal.LocalMirror;
-import io.bloomkit.counting.internal.MissingRows;
+import io.bloomkit.counting.internal.Lookups;
+import io.bloomkit.counting.internal.Lookups.Route;
 import io.bloomkit.counting.internal.Rebuilder;
 import io.bloomkit.counting.internal.Writes;
-import java.io.Serializable;
+import io.bloomkit.internal.layout.Checks;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,19 +40,18 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * CacheGuard<Long> guard = CacheGuard.create(Funnels.longFunnel(), 100_000, 0.01).start(scan);
- * Optional<Product> product = guard.load(id, () -> repository.findById(id));
+ * Optional<Product> product = guard.loadOptional(id, () -> repository.findById(id));
  * guard.insert(fresh.id(), () -> repository.save(fresh));
  * }</pre>
  *
- * <p>Its "no" is right as long as three things hold:
+ * <p>The guard checks its own "no". Up to {@linkplain #checksPerSecond 100 look-ups a second} that
+ * its filter rules out still go to the store, so in calm traffic no row is hidden, whoever wrote
+ * it. In a flood it checks a random sample, and stops answering as soon as one of those finds a
+ * row.
  *
- * <ul>
- *   <li><b>Every writer tells the guard of its inserts.</b> A row that another server, a migration
- *       or a trigger inserts is hidden until the next rebuild. For several servers, use the shared
- *       guard in bloom-redis.
- *   <li>The {@linkplain KeySource scan} reads current data.
- *   <li>Keys that the store treats as equal are equal to the funnel.
- * </ul>
+ * <p>To keep it answering, tell it of every insert, let the {@linkplain KeySource scan} read
+ * current data, and choose a funnel to which keys are equal if the store calls them equal. For
+ * several servers, use the shared guard in bloom-redis.
  *
  * <p>The guard mirrors the store and never the cache, so evictions do not concern it. Until a scan
  * has succeeded, it passes every look-up through. Every method is thread-safe.
@@ -59,28 +64,16 @@ public final class CacheGuard<K> implements AutoCloseable {
   private static final Duration CHECK_EVERY = Duration.ofSeconds(1);
 
   /**
-   * A call to the store. It is never serialized: being {@code Serializable} lets {@link
-   * #load(Object, StoreCall)} see whether a lambda returns an {@code Optional}.
+   * A call to the store.
    *
    * @param <R> its result
    * @param <E> what it may throw
    */
   @FunctionalInterface
-  public interface StoreCall<R extends @Nullable Object, E extends Exception>
-      extends Callable<R>, Serializable {
+  public interface StoreCall<R extends @Nullable Object, E extends Exception> extends Callable<R> {
     @Override
     R call() throws E;
   }
-
-  /**
-   * A function from a key to its row. It is {@code Serializable} for the same reason as {@link
-   * StoreCall}.
-   *
-   * @param <K> the type of the keys
-   * @param <V> the type of the rows
-   */
-  @FunctionalInterface
-  public interface Loader<K, V extends @Nullable Object> extends Function<K, V>, Serializable {}
 
   /**
    * A scan of all keys in the store.
@@ -115,9 +108,11 @@ public final class CacheGuard<K> implements AutoCloseable {
     ARMED,
     /** No scan has succeeded yet, or Redis has lost the filter. */
     NO_FILTER,
-    /** A row was deleted that the filter ruled out, so some writer does not tell the guard. */
+    /**
+     * The filter ruled out a row that exists, and the next has yet to pass a minute without that.
+     */
     BYPASSED,
-    /** Rows with unknown keys were inserted, and no rebuild has followed yet. */
+    /** Rows were inserted whose keys the filter did not get, and no rebuild has followed yet. */
     BULK_WRITE,
     /** Redis does not answer. */
     UNREACHABLE
@@ -126,7 +121,7 @@ public final class CacheGuard<K> implements AutoCloseable {
   /**
    * Figures for gauges. Look-ups and rebuilds are those of this object since it was created.
    *
-   * @param avoided look-ups that never reached the store: the true negatives
+   * @param avoided look-ups that never reached the store
    * @param falsePositives look-ups that the filter let through and that found no row
    * @param found look-ups that the filter let through and that found a row
    * @param unguarded look-ups that passed through because the guard was not armed
@@ -137,6 +132,8 @@ public final class CacheGuard<K> implements AutoCloseable {
    * @param rebuilds rebuilds that succeeded
    * @param failedRebuilds rebuilds that failed
    * @param lastFailure why the latest rebuild failed, or null if it did not
+   * @param checks look-ups that the filter ruled out, and that went to the store all the same
+   * @param finds checks that found a row which the filter lacked
    */
   public record Stats(
       long avoided,
@@ -149,34 +146,41 @@ public final class CacheGuard<K> implements AutoCloseable {
       long staleKeys,
       long rebuilds,
       long failedRebuilds,
-      @Nullable Throwable lastFailure) {
+      @Nullable Throwable lastFailure,
+      long checks,
+      long finds) {
     /** Returns whether the guard answers look-ups. */
     public boolean armed() {
       return state == State.ARMED;
     }
 
-    /** Returns FP / (FP + TN), or 0 if no missing row has been asked for. */
+    /** Returns the filter's FP / (FP + TN), or 0 if no missing row has been asked for. */
     public double observedFpp() {
       return falsePositives == 0
           ? 0
-          : (double) falsePositives / (double) (falsePositives + avoided);
+          : (double) falsePositives / (double) (falsePositives + avoided + checks - finds);
     }
   }
 
   private final Funnel<? super K> funnel;
   private final KeyMirror mirror;
   private final Rebuilder rebuilder;
-  private final LongAdder avoided = new LongAdder();
-  private final LongAdder falsePositives = new LongAdder();
-  private final LongAdder found = new LongAdder();
-  private final LongAdder unguarded = new LongAdder();
+  private final Lookups lookups;
+  private final LongSupplier nanoClock;
   private volatile Duration commitWindow = DEFAULT_COMMIT_WINDOW;
   private @Nullable BackgroundRebuilds background;
 
-  private CacheGuard(Funnel<? super K> funnel, long expectedKeys, KeyMirror mirror) {
+  private CacheGuard(
+      Funnel<? super K> funnel,
+      long expectedKeys,
+      KeyMirror mirror,
+      LongSupplier nanoClock,
+      DoubleSupplier random) {
     this.funnel = Objects.requireNonNull(funnel, "funnel");
     this.mirror = Objects.requireNonNull(mirror, "mirror");
     this.rebuilder = new Rebuilder(mirror, Math.max(1, expectedKeys));
+    this.lookups = new Lookups(mirror, nanoClock, random);
+    this.nanoClock = nanoClock;
   }
 
   /**
@@ -195,7 +199,32 @@ public final class CacheGuard<K> implements AutoCloseable {
   /** Creates a guard whose filter lives elsewhere. This is for bloom-redis, and is no API. */
   public static <K> CacheGuard<K> over(
       Funnel<? super K> funnel, long expectedKeys, KeyMirror mirror) {
-    return new CacheGuard<>(funnel, expectedKeys, mirror);
+    DoubleSupplier random = () -> ThreadLocalRandom.current().nextDouble();
+    return over(funnel, expectedKeys, mirror, System::nanoTime, random);
+  }
+
+  /** Lets a test drive the time and the sample. This is no API either. */
+  public static <K> CacheGuard<K> over(
+      Funnel<? super K> funnel,
+      long expectedKeys,
+      KeyMirror mirror,
+      LongSupplier nanoClock,
+      DoubleSupplier random) {
+    return new CacheGuard<>(funnel, expectedKeys, mirror, nanoClock, random);
+  }
+
+  /**
+   * Sets how many look-ups a second go to the store although the filter rules them out: 100 by
+   * default. With 0 the guard trusts its filter, which suits a store that only this guard writes,
+   * or whose queries are dear.
+   *
+   * @return this guard
+   * @throws IllegalArgumentException if the number is negative
+   */
+  public CacheGuard<K> checksPerSecond(int checks) {
+    Checks.inRange("checksPerSecond", checks, 0, Integer.MAX_VALUE);
+    lookups.setChecksPerSecond(checks);
+    return this;
   }
 
   /**
@@ -216,31 +245,38 @@ public final class CacheGuard<K> implements AutoCloseable {
   }
 
   /**
-   * Has a daemon thread arm the guard now, and rebuild it whenever {@link #needsRebuild} is true,
-   * until it is closed. A scan that fails is logged, shows in {@link #stats}, and is retried after
-   * a pause that doubles from a second to a minute.
+   * Has a daemon thread rebuild the guard now, and then until it is closed: whenever {@link
+   * #needsRebuild} is true, and when its filter is ten minutes old. That age is stretched so that
+   * scans take at most 5% of the time. A scan that fails is logged, shows in {@link #stats}, and is
+   * retried after a pause that doubles from a second to a minute.
    *
    * @return this guard
    * @throws IllegalStateException if the guard is already running
    */
   public CacheGuard<K> start(KeySource<K> scan) {
-    return start(ChronoUnit.FOREVER.getDuration(), scan);
+    return startThread(null, scan);
   }
 
   /**
-   * As {@link #start(KeySource)}, and also replaces a filter that is older than {@code interval}.
-   * That bounds how long a row stays hidden if its writer did not tell the guard.
+   * As {@link #start(KeySource)}, but replaces the filter when it is as old as {@code interval}.
    *
    * @throws IllegalArgumentException unless the interval is positive
    */
-  public synchronized CacheGuard<K> start(Duration interval, KeySource<K> scan) {
+  public CacheGuard<K> start(Duration interval, KeySource<K> scan) {
     if (interval.compareTo(Duration.ZERO) <= 0) {
       throw new IllegalArgumentException("The interval must be positive, but is " + interval + ".");
     }
+    return startThread(interval, scan);
+  }
+
+  private synchronized CacheGuard<K> startThread(@Nullable Duration interval, KeySource<K> scan) {
     if (background != null) {
       throw new IllegalStateException("This guard is already running. Close it first.");
     }
-    background = new BackgroundRebuilds(rebuilder, hashed(scan::forEachKey), interval, CHECK_EVERY);
+    mirror.setOpen(true);
+    background =
+        new BackgroundRebuilds(
+            rebuilder, lookups, hashed(scan::forEachKey), interval, CHECK_EVERY, nanoClock);
     background.start();
     return this;
   }
@@ -248,7 +284,7 @@ public final class CacheGuard<K> implements AutoCloseable {
   /** Waits until the guard is armed, and returns false if the timeout passes first. */
   public boolean awaitArmed(Duration timeout) throws InterruptedException {
     long began = System.nanoTime();
-    while (rebuilder.status().state() != State.ARMED) {
+    while (!stats().armed()) {
       if (Duration.ofNanos(System.nanoTime() - began).compareTo(timeout) >= 0) {
         return false;
       }
@@ -258,91 +294,79 @@ public final class CacheGuard<K> implements AutoCloseable {
   }
 
   /**
-   * Returns false if the row definitely does not exist. The guard does not learn what the store
-   * says after a true, so prefer {@link #load(Object, StoreCall)} if you watch {@link
-   * Stats#observedFpp}.
+   * Returns the filter's bare answer: false if it rules the row out. With no query, that cannot be
+   * checked, so prefer {@link #exists(Object, StoreCall)}.
    */
   public boolean mightExist(K key) {
-    Answer answer = lookUp(key);
-    if (answer == Answer.NOT_READY) {
-      unguarded.increment();
-    }
-    return answer != Answer.ABSENT;
+    return lookups.mightExist(hash(key));
   }
 
   /**
-   * Runs a query, unless the row definitely does not exist. The result is then an empty {@code
-   * Optional} if the query is declared to return one, and otherwise null.
+   * Runs a query that says whether the row exists, or gives false without it.
    *
-   * @param query reads the row, and gives null or an empty {@code Optional} if there is none
+   * @param query asks the store, as for "is this name taken?"
    */
-  @SuppressWarnings("unchecked") // The empty result is of the query's own return type.
+  public <E extends Exception> boolean exists(K key, StoreCall<Boolean, E> query) throws E {
+    return ask(key, query, false, exists -> exists);
+  }
+
+  /** For Kotlin, as {@link #exists(Object, StoreCall)}. */
+  public boolean exists(K key, Callable<Boolean> query) throws Exception {
+    return exists(key, query::call);
+  }
+
+  /**
+   * Runs a query, or gives null without it for a row that does not exist.
+   *
+   * @param query reads the row, and gives null if there is none
+   * @throws IllegalArgumentException if the query gives an {@code Optional}: use {@link
+   *     #loadOptional}
+   */
+  @SuppressWarnings("NullAway") // It does not read the @Nullable in a type argument.
   public <V, E extends Exception> @Nullable V load(K key, @Nullable StoreCall<@Nullable V, E> query)
       throws E {
-    Objects.requireNonNull(query, "query");
-    Answer answer = lookUp(key);
-    return answer == Answer.ABSENT ? (V) MissingRows.resultOf(query) : tally(answer, query.call());
+    return ask(key, Objects.requireNonNull(query, "query"), null, CacheGuard::isRow);
   }
 
-  /** For Kotlin, as {@link #load(Object, StoreCall)}. A skipped query always gives null. */
+  /** For Kotlin, as {@link #load(Object, StoreCall)}. */
   public <V> @Nullable V load(K key, Callable<@Nullable V> query) throws Exception {
-    Answer answer = lookUp(key);
-    return answer == Answer.ABSENT ? null : tally(answer, query.call());
+    return load(key, query::call);
   }
 
-  /** As {@link #load(Object, StoreCall)}, with a result that is never null. */
+  /** As {@link #load(Object, StoreCall)}, with an empty optional for a missing row. */
   public <V> Optional<V> loadOptional(K key, Supplier<Optional<V>> query) {
-    Answer answer = lookUp(key);
-    return answer == Answer.ABSENT ? Optional.empty() : tally(answer, query.get());
-  }
-
-  /** As {@link #load(Object, StoreCall)}, for a query whose future gives null for a missing row. */
-  public <V extends @Nullable Object> CompletableFuture<@Nullable V> loadAsync(
-      K key, Supplier<? extends CompletionStage<V>> query) {
-    return loadAsyncOr(key, query, null);
+    return ask(key, query::get, Optional.empty(), Optional::isPresent);
   }
 
   /**
-   * As {@link #load(Object, StoreCall)}, for a query whose future gives an empty optional for a
-   * missing row.
+   * As {@link #load(Object, StoreCall)}, for a query whose future gives null for a missing row. It
+   * never blocks, so a shared guard starts the query on a thread of its own.
    */
+  @SuppressWarnings("NullAway") // It does not read the @Nullable in a type argument.
+  public <V extends @Nullable Object> CompletableFuture<@Nullable V> loadAsync(
+      K key, Supplier<? extends CompletionStage<V>> query) {
+    return askAsync(key, query, null, CacheGuard::isRow);
+  }
+
+  /** As {@link #loadAsync}, for a query whose future gives an empty optional for a missing row. */
   public <V> CompletableFuture<Optional<V>> loadOptionalAsync(
       K key, Supplier<? extends CompletionStage<Optional<V>>> query) {
-    return loadAsyncOr(key, query, Optional.empty());
+    return askAsync(key, query, Optional.empty(), Optional::isPresent);
   }
 
-  private <V extends @Nullable Object> CompletableFuture<V> loadAsyncOr(
-      K key, Supplier<? extends CompletionStage<V>> query, @Nullable V missing) {
-    Answer answer = lookUp(key);
-    return answer == Answer.ABSENT
-        ? CompletableFuture.completedFuture(missing)
-        : query.get().thenApply(row -> tally(answer, row)).toCompletableFuture();
-  }
-
-  /** Guards a loader that gives null for a missing row. */
+  /**
+   * Guards a loader that gives null for a missing row, as {@link #load(Object, StoreCall)} does.
+   */
   @SuppressWarnings("NullAway") // It does not read the @Nullable in a type argument.
   public <V> Function<K, @Nullable V> wrap(Function<? super K, ? extends @Nullable V> loader) {
-    return wrapOr(loader, null);
-  }
-
-  /** Guards a lambda, which gives null or an empty {@code Optional} for a missing row. */
-  @SuppressWarnings("unchecked") // The empty result is of the loader's own return type.
-  public <V> Function<K, @Nullable V> wrap(Loader<? super K, ? extends @Nullable V> loader) {
-    return wrapOr(loader, (V) MissingRows.resultOf(loader));
-  }
-
-  private <V extends @Nullable Object> Function<K, V> wrapOr(
-      Function<? super K, ? extends V> loader, @Nullable V missing) {
     Objects.requireNonNull(loader, "loader");
-    return key -> {
-      Answer answer = lookUp(key);
-      return answer == Answer.ABSENT ? missing : tally(answer, loader.apply(key));
-    };
+    return key -> load(key, () -> loader.apply(key));
   }
 
   /** Guards a loader that gives an empty optional for a missing row. */
   public <V> Function<K, Optional<V>> wrapOptional(Function<? super K, Optional<V>> loader) {
-    return wrapOr(loader, Optional.empty());
+    Objects.requireNonNull(loader, "loader");
+    return key -> loadOptional(key, () -> loader.apply(key));
   }
 
   /**
@@ -371,14 +395,14 @@ public final class CacheGuard<K> implements AutoCloseable {
    * @param delete gives false if it is sure that it deleted no row
    */
   public <E extends Exception> boolean delete(K key, StoreCall<Boolean, E> delete) throws E {
-    Objects.requireNonNull(key, "key");
+    long hash = hash(key);
     boolean mayBeGone = true;
     try {
       mayBeGone = delete.call();
       return mayBeGone;
     } finally {
       if (mayBeGone) {
-        mirror.addStale(1);
+        mirror.noteDeletes(new long[] {hash}, 1);
       }
     }
   }
@@ -390,7 +414,7 @@ public final class CacheGuard<K> implements AutoCloseable {
 
   /** Returns a handle through which one transaction reports its writes and its commit. */
   public GuardTransaction<K> begin() {
-    return new GuardTransaction<>(this::hash, new Writes(mirror, commitWindow));
+    return new GuardTransaction<>(this::hash, new Writes(mirror, lookups, commitWindow));
   }
 
   /**
@@ -424,7 +448,7 @@ public final class CacheGuard<K> implements AutoCloseable {
   }
 
   /**
-   * Returns whether the guard is not armed, is over its capacity, or has more than a tenth of its
+   * Returns whether the guard has no filter, is over its capacity, or has more than a tenth of its
    * keys stale.
    */
   public boolean needsRebuild() {
@@ -435,44 +459,73 @@ public final class CacheGuard<K> implements AutoCloseable {
   public Stats stats() {
     KeyMirror.Status status = rebuilder.status();
     return new Stats(
-        avoided.sum(),
-        falsePositives.sum(),
-        found.sum(),
-        unguarded.sum(),
-        status.state(),
+        lookups.avoided.sum(),
+        lookups.falsePositives.sum(),
+        lookups.found.sum(),
+        lookups.unguarded.sum(),
+        lookups.state(status.state()),
         status.capacity(),
         Rebuilder.fill(status),
         status.staleKeys(),
         rebuilder.rebuilds(),
         rebuilder.failures(),
-        rebuilder.lastFailure());
+        rebuilder.lastFailure(),
+        lookups.checks.sum(),
+        lookups.finds.sum());
   }
 
-  /** Stops the thread of {@link #start}. The guard goes on answering and counting writes. */
+  /** Stops all that the guard does in the background. It goes on answering and counting writes. */
   @Override
   public synchronized void close() {
     if (background != null) {
       background.close();
       background = null;
     }
+    mirror.setOpen(false);
   }
 
-  private Answer lookUp(K key) {
-    Answer answer = mirror.lookUp(hash(key));
-    if (answer == Answer.ABSENT) {
-      avoided.increment();
+  private <V extends @Nullable Object, E extends Exception> V ask(
+      K key, StoreCall<V, E> query, V missing, Predicate<V> exists) throws E {
+    long hash = hash(key);
+    Route route = lookups.route(hash);
+    if (route == Route.SKIPPED) {
+      return missing;
     }
-    return answer;
+    V result = query.call();
+    lookups.record(route, hash, exists.test(result));
+    return result;
   }
 
-  /** Counts a look-up that reached the store, and returns its result. */
-  private <V extends @Nullable Object> V tally(Answer answer, V row) {
-    if (answer == Answer.NOT_READY) {
-      unguarded.increment();
-    } else {
-      (MissingRows.isMissing(row) ? falsePositives : found).increment();
+  private <V extends @Nullable Object> CompletableFuture<V> askAsync(
+      K key, Supplier<? extends CompletionStage<V>> query, V missing, Predicate<V> exists) {
+    long hash = hash(key);
+    Executor executor = mirror.executor();
+    return CompletableFuture.supplyAsync(() -> lookups.route(hash), executor)
+        .thenCompose(
+            route ->
+                route == Route.SKIPPED
+                    ? CompletableFuture.completedFuture(missing)
+                    : query
+                        .get()
+                        .thenApplyAsync(
+                            result -> {
+                              lookups.record(route, hash, exists.test(result));
+                              return result;
+                            },
+                            // Only a check may have to ask the mirror again.
+                            route == Route.CHECKED ? executor : Runnable::run));
+  }
+
+  private static boolean isRow(@Nullable Object result) {
+    if (result instanceof Optional
+        || result instanceof OptionalInt
+        || result instanceof OptionalLong
+        || result instanceof OptionalDouble) {
+      throw new IllegalArgumentException(
+          "The query gave an Optional, but this call gives null when it skips the query. Use"
+              + " loadOptional, loadOptionalAsync or wrapOptional.");
     }
-    return row;
+    return result != null;
   }
 
   private <E extends Exception> Rebuilder.HashScan<E> hashed(Scan<K, E> scan) {

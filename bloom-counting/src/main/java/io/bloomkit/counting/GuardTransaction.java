@@ -35,10 +35,23 @@ public final class GuardTransaction<K> implements AutoCloseable {
 
   /**
    * Counts the key of an insert or an upsert. Call it before the commit, and before or after the
-   * statement. If it throws, as a shared guard does without Redis, roll back.
+   * statement.
    */
   public void inserted(K key) {
     writes.insert(hasher.applyAsLong(key));
+  }
+
+  /**
+   * As {@link #inserted}, but the key may not be counted before the next {@link #sendQueued}, which
+   * must come before the commit. Only that call waits for a shared guard's Redis.
+   */
+  public void queueInsert(K key) {
+    writes.queue(hasher.applyAsLong(key));
+  }
+
+  /** Counts the keys of {@link #queueInsert}. */
+  public void sendQueued() {
+    writes.sendQueued();
   }
 
   /**

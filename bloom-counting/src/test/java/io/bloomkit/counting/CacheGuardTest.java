@@ -9,32 +9,39 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.bloomkit.counting.internal.KeyMirror;
 import io.bloomkit.counting.internal.LocalMirror;
 import io.bloomkit.counting.testing.CacheGuardContract;
+import io.bloomkit.testing.Threads;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.logging.Logger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CacheGuardTest extends CacheGuardContract {
   private final AtomicLong clock = new AtomicLong();
   private final CacheGuard<Long> guard =
-      CacheGuard.over(longFunnel(), 100, new LocalMirror(1e-9, clock::get));
+      CacheGuard.<Long>over(longFunnel(), 100, new LocalMirror(1e-9, clock::get))
+          .checksPerSecond(0);
 
   @Override
-  protected List<CacheGuard<Long>> newGuards(long expectedKeys, double fpp) {
-    CacheGuard<Long> local = CacheGuard.create(longFunnel(), expectedKeys, fpp);
+  protected List<KeyMirror> newMirrors(double fpp) {
+    KeyMirror local = new LocalMirror(fpp, System::nanoTime);
     return List.of(local, local);
   }
 
@@ -96,31 +103,81 @@ class CacheGuardTest extends CacheGuardContract {
   }
 
   @Test
-  void loadGivesWhatTheQueryWouldForAMissingRow() throws IOException {
-    guard.rebuild(keys -> {});
-    assertNull(guard.load(1L, () -> "row"));
-    assertNull(guard.load(1L, CacheGuardContract::timeOut));
-    assertEquals(OptionalLong.empty(), guard.load(1L, () -> OptionalLong.of(1)));
-    assertEquals(Optional.empty(), guard.load(1L, Stream.of("row")::findAny));
-    String text = guard.load(1L, () -> generic(() -> "row"));
-    Optional<String> optional = guard.load(1L, () -> generic(() -> Optional.of("row")));
-    assertNull(text);
-    assertEquals(Optional.empty(), optional);
-    class Query implements CacheGuard.StoreCall<Optional<String>, IOException> {
-      @Override
-      public Optional<String> call() {
-        return Optional.of("row");
-      }
-    }
-    assertEquals(Optional.empty(), guard.load(1L, new Query()));
-    assertEquals(Optional.empty(), guard.wrap(Optional::of).apply(1L));
-    assertNull(guard.wrap(Map.of(1L, "row")::get).apply(1L));
-    Function<Long, String> function = key -> "row";
-    assertNull(guard.wrap(function).apply(1L));
+  void queryThatGivesAnOptionalWhereNullMeansMissingIsRefused() {
+    List.<Executable>of(
+            () -> guard.load(1L, Optional::empty),
+            () -> guard.load(1L, () -> OptionalLong.of(1)),
+            () -> guard.wrap(Optional::of).apply(1L))
+        .forEach(
+            call ->
+                assertTrue(
+                    assertThrows(IllegalArgumentException.class, call)
+                        .getMessage()
+                        .contains("loadOptional")));
   }
 
-  private static <T> T generic(Supplier<T> query) {
-    return query.get();
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4})
+  void floodOfAMillionMissesStaysAwayFromTheStore(int threads) throws Exception {
+    Random sample = new Random(1);
+    CacheGuard<Long> flooded =
+        CacheGuard.over(
+            longFunnel(),
+            100_000,
+            new LocalMirror(0.01, clock::get),
+            clock::get,
+            sample::nextDouble);
+    flooded.rebuild(keysBelow(100_000)::forEach);
+    LongAdder queries = new LongAdder();
+    Threads.race(
+        threads,
+        thread -> {
+          for (long key = -1L - thread; key >= -1_000_000; key -= threads) {
+            clock.addAndGet(10_000);
+            flooded.exists(
+                key,
+                () -> {
+                  queries.increment();
+                  return false;
+                });
+          }
+        });
+    assertEquals(1_000_000, queries.sum() + flooded.stats().avoided());
+    assertTrue(queries.sum() <= 15_000, queries + " queries");
+    // The flood lasts ten seconds.
+    assertTrue(flooded.stats().checks() >= 1000, flooded.stats()::toString);
+  }
+
+  @Test
+  void deleteThatWasReportedWronglyIsFoundOnceNoSnapshotCanExplainIt() {
+    guard.checksPerSecond(100).rebuild(List.of(1L)::forEach);
+    try (GuardTransaction<Long> writes = guard.begin()) {
+      writes.deleted(1L);
+      writes.committed();
+    }
+    assertTrue(guard.exists(1L, () -> true) && guard.stats().armed());
+    clock.addAndGet(Duration.ofSeconds(11).toNanos());
+    assertTrue(guard.loadAsync(1L, () -> completedFuture(true)).join());
+    assertEquals(CacheGuard.State.BYPASSED, guard.stats().state());
+  }
+
+  @Test
+  void bypassThatGoesOnIsLoggedOnce() {
+    List<String> messages = new ArrayList<>();
+    Logger log = Logger.getLogger(CacheGuard.class.getName());
+    log.setFilter(record -> !messages.add(record.getMessage()));
+    try {
+      guard.checksPerSecond(100);
+      for (int round = 0; round < 3; round++) {
+        guard.rebuild(keys -> {});
+        assertTrue(guard.exists(1L, () -> true));
+      }
+    } finally {
+      log.setFilter(null);
+    }
+    assertEquals(3, guard.stats().finds());
+    assertEquals(1, messages.size());
+    assertTrue(messages.get(0).contains("shared guard"));
   }
 
   @Test
@@ -130,11 +187,16 @@ class CacheGuardTest extends CacheGuardContract {
     guard.rebuild(List.of(1L, 2L)::forEach);
     assertEquals("row 1", guard.wrap(key -> "row " + key).apply(1L));
     assertEquals(Optional.of(1L), guard.wrapOptional(Optional::of).apply(1L));
-    assertEquals(Optional.empty(), guard.load(2L, () -> Optional.empty()));
+    assertEquals(Optional.empty(), guard.loadOptional(2L, Optional::empty));
     assertEquals(Optional.empty(), guard.wrapOptional(Optional::of).apply(3L));
     assertEquals(Optional.empty(), guard.loadOptional(4L, () -> Optional.of("row")));
     assertFalse(guard.mightExist(5L));
     assertEquals(List.of(3L, 1L, 2L, 1L), lookups());
+    assertEquals(0.25, guard.stats().observedFpp());
+    guard.checksPerSecond(100);
+    assertFalse(guard.exists(2L, () -> false) || guard.exists(6L, () -> false));
+    assertFalse(guard.exists(7L, () -> false) || guard.exists(8L, () -> false));
+    assertEquals(3, guard.stats().checks());
     assertEquals(0.25, guard.stats().observedFpp());
   }
 
@@ -165,6 +227,7 @@ class CacheGuardTest extends CacheGuardContract {
     assertThrows(IllegalArgumentException.class, () -> guard.commitWindow(Duration.ZERO));
     assertThrows(IllegalArgumentException.class, () -> guard.commitWindow(Duration.ofDays(366)));
     assertThrows(IllegalArgumentException.class, () -> guard.start(Duration.ZERO, keys -> {}));
+    assertThrows(IllegalArgumentException.class, () -> guard.checksPerSecond(-1));
     assertFalse(guard.awaitArmed(Duration.ofMillis(1)));
     try (CacheGuard<Long> running = guard.start(keys -> {})) {
       assertThrows(IllegalStateException.class, () -> running.start(keys -> {}));

@@ -21,6 +21,7 @@ class KotlinTest {
     assertNull(missing)
     assertNull(guard.insert(2) { store.put(2, "second") })
     assertEquals("second", guard.load(2) { store[2] })
+    assertTrue(guard.exists(2) { 2 in store })
     assertTrue(guard.delete(1) { store.remove(1) != null })
     assertEquals(1, guard.stats().staleKeys)
   }

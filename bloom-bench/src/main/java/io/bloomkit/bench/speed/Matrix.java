@@ -14,7 +14,7 @@ final class Matrix {
       split = ",",
       paramLabel = "NAME",
       description =
-          "standard (default), classic, counting, scalable, expiring, mapped or guava_file.")
+          "standard (default), classic, counting, scalable, expiring, mapped, guava_file or guard.")
   List<Library> variants = List.of(Library.STANDARD);
 
   @Option(
@@ -113,7 +113,7 @@ final class Matrix {
     return !variant.peers(0.01).isEmpty()
         && switch (operation) {
           case LOOKUP -> true;
-          case PUT -> variant != Library.MAPPED;
+          case PUT -> variant != Library.MAPPED && variant != Library.GUARD;
           case REMOVE -> variant == Library.COUNTING && type == KeyType.LONG;
           default -> variant == Library.STANDARD && type == KeyType.LONG && threads == 1;
         };

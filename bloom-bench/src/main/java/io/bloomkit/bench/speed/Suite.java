@@ -34,6 +34,7 @@ enum Suite {
       --variant expiring
       --variant mapped --op lookup
       --variant guava_file --op lookup --batch 1
+      --variant guard --op lookup --batch 1
       --op save,load --size 8e7
       --op create --size 100
       """);

@@ -10,35 +10,53 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A daemon thread that watches a guard, and rebuilds it when that is due. */
 public final class BackgroundRebuilds implements AutoCloseable {
   private static final int MAX_BACKOFF_TICKS = 60;
+  private static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(10);
+
+  /** Scans that only age or a bypass call for are this many scan times apart: 5% of the time. */
+  private static final int SCAN_SPACING = 20;
 
   private final Rebuilder rebuilder;
+  private final Lookups lookups;
   private final HashScan<?> scan;
-  private final Duration interval;
+  private final @Nullable Duration interval;
   private final long tickNanos;
+  private final LongSupplier nanoClock;
+  private final long startedAt;
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Thread thread = new Thread(this::run, "bloomkit-cache-guard");
 
   // Only the thread uses these.
   private long backoffTicks = 1;
-  private long filterId = KeyMirror.NO_FILTER;
-  private long filterSeenAt;
+  private long bypassRebuildAt;
+  private boolean scannedSinceStart;
 
   /**
    * Prepares the thread.
    *
-   * @param interval the age at which a filter is replaced in any case
+   * @param interval the age at which a filter is replaced in any case, or null for the default
    * @param tick how often the guard is checked
    */
   public BackgroundRebuilds(
-      Rebuilder rebuilder, HashScan<?> scan, Duration interval, Duration tick) {
+      Rebuilder rebuilder,
+      Lookups lookups,
+      HashScan<?> scan,
+      @Nullable Duration interval,
+      Duration tick,
+      LongSupplier nanoClock) {
     this.rebuilder = rebuilder;
+    this.lookups = lookups;
     this.scan = scan;
     this.interval = interval;
     this.tickNanos = tick.toNanos();
+    this.nanoClock = nanoClock;
+    this.startedAt = nanoClock.getAsLong();
+    this.bypassRebuildAt = startedAt;
   }
 
   public void start() {
@@ -47,30 +65,28 @@ public final class BackgroundRebuilds implements AutoCloseable {
   }
 
   private void run() {
-    try {
-      long pause = 0;
-      while (!closed.await(pause, NANOSECONDS)) {
-        long began = System.nanoTime();
-        long ticks = check();
+    while (closed.getCount() > 0) {
+      long began = System.nanoTime();
+      long ticks = check();
+      // A scan may have set the flag, and only close() may end this thread.
+      Thread.interrupted();
+      try {
         // Resting as long as the scan took leaves the store alone at least half of the time.
-        pause = Math.max(ticks * tickNanos, System.nanoTime() - began);
+        closed.await(Math.max(ticks * tickNanos, System.nanoTime() - began), NANOSECONDS);
+      } catch (InterruptedException e) {
+        // The loop's condition decides.
       }
-    } catch (InterruptedException e) {
-      // Only close() interrupts this thread.
     }
   }
 
-  /** Returns the number of ticks until the next check. */
-  private long check() {
+  /** Rebuilds if that is due, and returns the number of ticks until the next check. */
+  long check() {
     try {
       Status status = rebuilder.status();
-      boolean due = isOld(status) || Rebuilder.isDue(status);
-      if (due && status.state() != State.UNREACHABLE) {
-        long failures = rebuilder.failures();
-        Outcome outcome = rebuilder.rebuild(0, this::scanUntilClosed);
-        if (outcome == Outcome.CANCELLED || rebuilder.failures() > failures) {
-          return backOff();
-        }
+      // Lets a probation begin even if no look-up comes.
+      State unused = lookups.state(status.state());
+      if (isDue(status) && !rebuild(status)) {
+        return backOff();
       }
       backoffTicks = 1;
       return 1;
@@ -83,20 +99,49 @@ public final class BackgroundRebuilds implements AutoCloseable {
     }
   }
 
+  private boolean isDue(Status status) {
+    long now = nanoClock.getAsLong();
+    scannedSinceStart |=
+        status.state() == State.ARMED
+            && status.age().compareTo(Duration.ofNanos(now - startedAt)) < 0;
+    return switch (status.state()) {
+      case UNREACHABLE -> false;
+      case BYPASSED -> now - bypassRebuildAt >= 0;
+      // A filter from before the start may lack the rows of a migration.
+      default ->
+          Rebuilder.isDue(status)
+              || !scannedSinceStart
+              || status.age().compareTo(maxAge(status.buildTime())) >= 0;
+    };
+  }
+
+  private Duration maxAge(Duration buildTime) {
+    return interval != null ? interval : spacing(DEFAULT_INTERVAL, buildTime);
+  }
+
+  private static Duration spacing(Duration least, Duration buildTime) {
+    Duration stretched = buildTime.multipliedBy(SCAN_SPACING);
+    return stretched.compareTo(least) > 0 ? stretched : least;
+  }
+
+  /** Returns false if the next try should wait longer than usual. */
+  private boolean rebuild(Status status) throws Exception {
+    long began = nanoClock.getAsLong();
+    long failures = rebuilder.failures();
+    Outcome outcome = rebuilder.rebuildInBackground(this::scanUntilClosed);
+    scannedSinceStart |= outcome == Outcome.REBUILT;
+    if (outcome == Outcome.REBUILT && status.state() == State.BYPASSED) {
+      // A writer that goes on bypassing the guard must not keep it scanning.
+      Duration took = Duration.ofNanos(nanoClock.getAsLong() - began);
+      bypassRebuildAt = began + spacing(Lookups.PROBATION, took).toNanos();
+    }
+    return outcome != Outcome.CANCELLED && rebuilder.failures() == failures;
+  }
+
   private long backOff() {
     long ticks = backoffTicks;
     backoffTicks = Math.min(MAX_BACKOFF_TICKS, 2 * ticks);
     return ticks;
-  }
-
-  /** Age runs from when a filter was first seen, so any server's rebuild resets it for all. */
-  private boolean isOld(Status status) {
-    long now = System.nanoTime();
-    if (status.filterId() != filterId) {
-      filterId = status.filterId();
-      filterSeenAt = now;
-    }
-    return Duration.ofNanos(now - filterSeenAt).compareTo(interval) >= 0;
   }
 
   private void scanUntilClosed(LongConsumer hashes) throws Exception {

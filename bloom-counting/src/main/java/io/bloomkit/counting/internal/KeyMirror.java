@@ -2,6 +2,7 @@ package io.bloomkit.counting.internal;
 
 import io.bloomkit.counting.CacheGuard.State;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /*
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * serving filter, a filter that is being built, the pending inserts and the count of stale keys.
  * What to store, and when, is the guard's decision. Keys arrive as their funnel's hashes.
  *
- * <p>Every method is thread-safe. When the storage is unreachable, only {@link #beginInsert},
- * {@link #beginRebuild} and the methods of a {@link Rebuild} throw.
+ * <p>Every method is thread-safe. When the storage is unreachable, only {@link #beginRebuild} and
+ * the methods of a {@link Rebuild} throw.
  */
 public interface KeyMirror {
   /** Never the id of a filter. */
@@ -30,6 +31,11 @@ public interface KeyMirror {
    * State#BULK_WRITE}. Otherwise it is a pending insert like any other.
    */
   long UNKNOWN_KEYS = 0x6b1d_93c4_57e8_a02fL;
+
+  long NO_BYPASS = 0;
+
+  /** For this long, a query may still see a deleted row, from a snapshot or a replica. */
+  Duration DELETE_LAG = Duration.ofSeconds(10);
 
   /** The outcome of a lookup. */
   enum Answer {
@@ -53,13 +59,36 @@ public interface KeyMirror {
    *
    * @param keys an estimate of its distinct keys, or {@code Long.MAX_VALUE} if no counter is zero
    * @param full whether it is over its capacity, by more than the estimate's error
-   * @param staleKeys the sum of {@link #addStale} since its rebuild began
+   * @param staleKeys the stale keys of {@link #noteDeletes} since its rebuild began
+   * @param age the time since its rebuild began
+   * @param buildTime how long that rebuild took
    */
   record Status(
-      State state, long filterId, long capacity, long keys, boolean full, long staleKeys) {
+      State state,
+      long filterId,
+      long capacity,
+      long keys,
+      boolean full,
+      long staleKeys,
+      Duration age,
+      Duration buildTime) {
     public static Status unarmed(State reason) {
-      return new Status(reason, NO_FILTER, 0, 0, false, 0);
+      return new Status(reason, NO_FILTER, 0, 0, false, 0, Duration.ZERO, Duration.ZERO);
     }
+  }
+
+  /** The inserts of one transaction. One thread at a time may call it. */
+  interface Inserts {
+    /** Makes them pending, and then counts them in the serving filter and in one being built. */
+    void begin(long[] hashes);
+
+    /**
+     * Ends them.
+     *
+     * @param hashes all that were begun, in that order
+     * @param stayPending for how much longer: zero if they are known to have committed
+     */
+    void end(long[] hashes, Duration stayPending);
   }
 
   /** A filter that is being built. */
@@ -81,19 +110,13 @@ public interface KeyMirror {
   Answer lookUp(long hash);
 
   /**
-   * Makes an insert pending, and then counts it in the serving filter and in one that is being
-   * built. The guard ends every insert that it begins, even if this throws.
-   *
-   * @param window how long the insert stays pending if this process dies before it ends
+   * Identifies the last suspension for {@link State#BYPASSED} before the serving filter was built,
+   * or gives {@link #NO_BYPASS}. It must be as cheap as reading a field.
    */
-  void beginInsert(long hash, Duration window);
+  long lastBypass();
 
-  /**
-   * Ends one insert for each element.
-   *
-   * @param window how much longer they stay pending: zero if they are known to have committed
-   */
-  void endInserts(long[] hashes, Duration window);
+  /** The window is how long the inserts stay pending if this process dies before they end. */
+  Inserts newInserts(Duration window);
 
   /**
    * Returns the id of a filter that is serving or has served, or {@link #NO_FILTER}. An id is never
@@ -104,8 +127,15 @@ public interface KeyMirror {
   /** Takes one count from each hash, at most once, and only in that filter while it serves. */
   Removal uncount(long filterId, long[] hashes);
 
-  /** Notes keys that are still counted although their rows may be gone. */
-  void addStale(long keys);
+  /**
+   * Remembers keys whose rows may be gone, before they are uncounted.
+   *
+   * @param staleKeys how many keys will stay counted although their rows may be gone
+   */
+  void noteDeletes(long[] hashes, long staleKeys);
+
+  /** Whether any guard on this storage has noted the key within {@link #DELETE_LAG}. */
+  boolean wasJustDeleted(long hash);
 
   /**
    * Discards the serving filter and cancels a running rebuild. Until a later rebuild commits, the
@@ -122,4 +152,12 @@ public interface KeyMirror {
 
   /** Must be cheap enough to call every second. */
   Status status();
+
+  /** Runs the calls of a caller that must not be blocked. */
+  default Executor executor() {
+    return Runnable::run;
+  }
+
+  /** Says whether the guard is open. A closed one must work, but cause no traffic while idle. */
+  default void setOpen(boolean open) {}
 }

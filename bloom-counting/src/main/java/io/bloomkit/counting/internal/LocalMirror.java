@@ -10,19 +10,24 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A guard's storage on this JVM's heap. Lookups, inserts and deletes never wait for a scan. */
-public final class LocalMirror implements KeyMirror {
+public final class LocalMirror implements KeyMirror, KeyMirror.Inserts {
   /** Replaced as a whole, so that an insert cannot miss a filter that is being swapped in. */
   private record Filters(State state, @Nullable Filter serving, @Nullable Filter next) {}
 
   private final double fpp;
+  private final LongSupplier nanoClock;
   private final PendingInserts pending;
+  private final PendingInserts recentDeletes;
   private final AtomicLong ids = new AtomicLong(NO_FILTER);
   private final LongAdder staleEver = new LongAdder();
+  private long bypasses = NO_BYPASS;
   private volatile Filters filters = new Filters(State.NO_FILTER, null, null);
 
   public LocalMirror(double fpp, LongSupplier nanoClock) {
     this.fpp = fpp;
+    this.nanoClock = nanoClock;
     this.pending = new PendingInserts(nanoClock);
+    this.recentDeletes = new PendingInserts(nanoClock);
   }
 
   @Override
@@ -35,7 +40,24 @@ public final class LocalMirror implements KeyMirror {
   }
 
   @Override
-  public void beginInsert(long hash, Duration window) {
+  public long lastBypass() {
+    Filter serving = filters.serving;
+    return serving == null ? NO_BYPASS : serving.lastBypass;
+  }
+
+  @Override
+  public Inserts newInserts(Duration window) {
+    return this;
+  }
+
+  @Override
+  public void begin(long[] hashes) {
+    for (long hash : hashes) {
+      beginInsert(hash);
+    }
+  }
+
+  private void beginInsert(long hash) {
     pending.begin(hash);
     if (hash == UNKNOWN_KEYS) {
       suspend(State.BULK_WRITE);
@@ -51,9 +73,9 @@ public final class LocalMirror implements KeyMirror {
   }
 
   @Override
-  public void endInserts(long[] hashes, Duration window) {
+  public void end(long[] hashes, Duration stayPending) {
     for (long hash : hashes) {
-      pending.end(hash, window);
+      pending.end(hash, stayPending);
     }
   }
 
@@ -78,12 +100,22 @@ public final class LocalMirror implements KeyMirror {
   }
 
   @Override
-  public void addStale(long keys) {
-    staleEver.add(keys);
+  public void noteDeletes(long[] hashes, long staleKeys) {
+    for (long hash : hashes) {
+      recentDeletes.begin(hash);
+      recentDeletes.end(hash, DELETE_LAG);
+    }
+    staleEver.add(staleKeys);
+  }
+
+  @Override
+  public boolean wasJustDeleted(long hash) {
+    return recentDeletes.contains(hash);
   }
 
   @Override
   public synchronized void suspend(State reason) {
+    bypasses += reason == State.BYPASSED ? 1 : 0;
     filters = new Filters(reason, null, null);
   }
 
@@ -104,6 +136,7 @@ public final class LocalMirror implements KeyMirror {
   @Override
   public Status status() {
     pending.sweepIfDue();
+    recentDeletes.sweepIfDue();
     Filters now = filters;
     return now.serving == null ? Status.unarmed(now.state) : now.serving.status();
   }
@@ -113,6 +146,11 @@ public final class LocalMirror implements KeyMirror {
     private final long staleBefore = staleEver.sum();
     private final long capacity;
     private final CountingBloomFilter<Long> counters;
+    private final long begunAt = nanoClock.getAsLong();
+
+    // Set before the filter serves.
+    private Duration buildTime = Duration.ZERO;
+    private long lastBypass;
 
     Filter(long capacity) {
       this.capacity = capacity;
@@ -122,7 +160,12 @@ public final class LocalMirror implements KeyMirror {
     Status status() {
       long keys = counters.approximateElementCount();
       long stale = staleEver.sum() - staleBefore;
-      return new Status(State.ARMED, id, capacity, keys, counters.isOverCapacity(), stale);
+      return new Status(
+          State.ARMED, id, capacity, keys, counters.isOverCapacity(), stale, age(), buildTime);
+    }
+
+    private Duration age() {
+      return Duration.ofNanos(nanoClock.getAsLong() - begunAt);
     }
 
     @Override
@@ -141,6 +184,8 @@ public final class LocalMirror implements KeyMirror {
         if (filters.next != this) {
           return false;
         }
+        buildTime = age();
+        lastBypass = bypasses;
         filters = new Filters(State.ARMED, this, null);
         return true;
       }

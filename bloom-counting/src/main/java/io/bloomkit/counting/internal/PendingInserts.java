@@ -58,6 +58,10 @@ public final class PendingInserts {
     stripeOf(hash).update(hash, -1, window.isZero() ? 0 : now + window.toMillis() + 1, now);
   }
 
+  boolean contains(long hash) {
+    return count(stripeOf(hash).entryOf(hash), now()) > 0;
+  }
+
   /** Visits every key that is pending throughout the call. The visitor holds up no insert. */
   public void forEach(Visitor visitor) {
     for (Stripe stripe : stripes) {
@@ -131,6 +135,10 @@ public final class PendingInserts {
       int running = running(old) == MAX_RUNNING ? MAX_RUNNING : running(old) + change;
       int ended = Math.min(MAX_COUNT, ended(old, now) + (expiry == 0 ? 0 : 1));
       table[at + 1] = entry(running, ended, Math.max(Math.max(expiry, expiry(old)), 1));
+    }
+
+    synchronized long entryOf(long hash) {
+      return table[find(hash) + 1];
     }
 
     synchronized long[] copy() {

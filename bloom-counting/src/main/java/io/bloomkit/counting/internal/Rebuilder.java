@@ -36,7 +36,9 @@ public final class Rebuilder {
     /** Another rebuild is running. */
     BUSY,
     /** Rows are being written whose keys the guard does not know. */
-    CANCELLED
+    CANCELLED,
+    /** The scan had far more keys than the filter was sized for. */
+    TOO_SMALL
   }
 
   private record Pass(Outcome outcome, long rows, long pendingKeys) {}
@@ -49,6 +51,9 @@ public final class Rebuilder {
   private volatile @Nullable Throwable lastFailure;
   private volatile long leastCapacity;
   private volatile long lastCapacity;
+
+  /** More than the filter's keys if rows share a key. */
+  private volatile long lastRows;
 
   public Rebuilder(KeyMirror mirror, long expectedKeys) {
     this.mirror = mirror;
@@ -88,7 +93,7 @@ public final class Rebuilder {
   public <E extends Exception> void rebuildNow(long expectedKeys, HashScan<E> scan) throws E {
     if (requested.compareAndSet(false, true)) {
       try {
-        if (rebuild(expectedKeys, scan) != Outcome.BUSY) {
+        if (rebuild(expectedKeys, scan, false) != Outcome.BUSY) {
           return;
         }
       } finally {
@@ -98,11 +103,21 @@ public final class Rebuilder {
     throw new IllegalStateException("Another rebuild of this guard is running.");
   }
 
-  <E extends Exception> Outcome rebuild(long expectedKeys, HashScan<E> scan) throws E {
+  /** Its scan can be repeated, so a filter that would let most misses through never serves. */
+  <E extends Exception> Outcome rebuildInBackground(HashScan<E> scan) throws E {
+    return rebuild(0, scan, true);
+  }
+
+  private <E extends Exception> Outcome rebuild(
+      long expectedKeys, HashScan<E> scan, boolean repeatable) throws E {
     turn.lock();
     try {
       long capacity = expectedKeys > 0 ? expectedKeys : guessCapacity();
-      Pass first = build(capacity, scan, 0);
+      Pass first = build(capacity, scan, 0, repeatable ? GROWTH * capacity : Long.MAX_VALUE);
+      if (first.outcome == Outcome.TOO_SMALL) {
+        capacity = capacityFor(first.rows + first.pendingKeys);
+        first = build(capacity, scan, (first.rows + 1) / 2, Long.MAX_VALUE);
+      }
       if (first.outcome == Outcome.REBUILT) {
         leastCapacity = expectedKeys > 0 ? expectedKeys : leastCapacity;
         lastFailure = null;
@@ -125,7 +140,7 @@ public final class Rebuilder {
     }
     long keys = estimateKeys(status);
     // The stale count is only an upper bound: a delete that rolled back is in it too.
-    return capacityFor(Math.max(keys - status.staleKeys(), keys / GROWTH));
+    return Math.max(lastRows, capacityFor(Math.max(keys - status.staleKeys(), keys / GROWTH)));
   }
 
   private long capacityFor(long keys) {
@@ -146,7 +161,8 @@ public final class Rebuilder {
       return;
     }
     try {
-      if (build(capacityFor(keys), scan, (first.rows + 1) / 2).outcome == Outcome.REBUILT) {
+      if (build(capacityFor(keys), scan, (first.rows + 1) / 2, Long.MAX_VALUE).outcome
+          == Outcome.REBUILT) {
         lastCapacity = capacityFor(keys);
       }
     } catch (Exception e) {
@@ -158,8 +174,8 @@ public final class Rebuilder {
     }
   }
 
-  private <E extends Exception> Pass build(long capacity, HashScan<E> scan, long leastRows)
-      throws E {
+  private <E extends Exception> Pass build(
+      long capacity, HashScan<E> scan, long leastRows, long mostRows) throws E {
     try (KeyMirror.Rebuild rebuild = mirror.beginRebuild(capacity)) {
       if (rebuild == null) {
         return new Pass(Outcome.BUSY, 0, 0);
@@ -175,6 +191,10 @@ public final class Rebuilder {
         throw new IllegalStateException(
             "A second scan gave under half of the keys of the first. Each call of a scan must"
                 + " read the store anew.");
+      }
+      lastRows = rows;
+      if (rows > mostRows) {
+        return new Pass(Outcome.TOO_SMALL, rows, loader.pendingKeys());
       }
       Outcome outcome = rebuild.commit() ? Outcome.REBUILT : Outcome.CANCELLED;
       return new Pass(outcome, rows, loader.pendingKeys());

@@ -1,14 +1,26 @@
 package io.bloomkit.counting.internal;
 
-import io.bloomkit.counting.CacheGuard.State;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.LongStream;
 
 /** The inserts and deletes of one transaction, and what its outcome does to the mirror. */
 public final class Writes {
+  private static final long[] NO_HASHES = {};
+
+  /** A queue of this length is sent in the background, while the transaction goes on writing. */
+  private static final int LONG_QUEUE = 128;
+
   private final KeyMirror mirror;
+  private final Lookups lookups;
   private final Duration window;
+  private final KeyMirror.Inserts pending;
+
+  /** Is held while the mirror waits for a server, where a monitor would pin a virtual thread. */
+  private final Lock lock = new ReentrantLock();
 
   /**
    * Only a filter that serves from before a delete until after its commit is sure to have counted
@@ -18,65 +30,113 @@ public final class Writes {
 
   private final LongStream.Builder inserts = LongStream.builder();
   private final LongStream.Builder deletes = LongStream.builder();
+  private LongStream.Builder queued = LongStream.builder();
+  private int queuedCount;
+  private CompletableFuture<?> sending = CompletableFuture.completedFuture(null);
   private boolean ended;
 
-  public Writes(KeyMirror mirror, Duration window) {
+  public Writes(KeyMirror mirror, Lookups lookups, Duration window) {
     this.mirror = mirror;
+    this.lookups = lookups;
     this.window = window;
+    this.pending = mirror.newInserts(window);
     this.filterId = mirror.servingId();
   }
 
-  public synchronized void insert(long hash) {
-    checkOpen();
-    try {
-      mirror.beginInsert(hash, window);
-    } catch (RuntimeException | Error e) {
-      // The caller may write the row all the same.
-      mirror.endInserts(new long[] {hash}, window);
-      throw e;
-    }
-    inserts.add(hash);
+  public void insert(long hash) {
+    queue(hash);
+    sendQueued();
   }
 
-  public synchronized void delete(long hash) {
-    checkOpen();
-    deletes.add(hash);
+  public void queue(long hash) {
+    whileOpen(
+        () -> {
+          queued.add(hash);
+          if (++queuedCount >= LONG_QUEUE && sending.isDone()) {
+            sending.join();
+            long[] hashes = takeQueued();
+            sending = CompletableFuture.runAsync(() -> pending.begin(hashes), mirror.executor());
+          }
+        });
   }
 
-  public synchronized void commit() {
-    checkOpen();
-    ended = true;
-    long[] inserted = inserts.build().toArray();
-    long[] deleted = deletes.build().toArray();
-    endInserts(inserted, Duration.ZERO);
-    if (deleted.length > 0) {
-      addStale(deleted.length - uncount(withoutRepeats(deleted, inserted)));
+  public void sendQueued() {
+    whileOpen(this::send);
+  }
+
+  private void send() {
+    sending.join();
+    if (queuedCount > 0) {
+      pending.begin(takeQueued());
     }
+  }
+
+  private long[] takeQueued() {
+    long[] hashes = queued.build().toArray();
+    LongStream.of(hashes).forEach(inserts);
+    queued = LongStream.builder();
+    queuedCount = 0;
+    return hashes;
+  }
+
+  public void delete(long hash) {
+    whileOpen(() -> deletes.add(hash));
+  }
+
+  public void commit() {
+    whileOpen(() -> end(true));
   }
 
   /** Ends a transaction whose outcome is unknown: it may have committed, or may yet do so. */
-  public synchronized void close() {
-    if (!ended) {
-      ended = true;
-      endInserts(inserts.build().toArray(), window);
-      addStale(deletes.build().count());
+  public void close() {
+    lock.lock();
+    try {
+      if (!ended) {
+        end(false);
+      }
+    } finally {
+      lock.unlock();
     }
   }
 
-  /** Returns how many of the hashes are sure to be uncounted. */
-  private int uncount(long[] hashes) {
-    if (filterId == KeyMirror.NO_FILTER) {
-      return 0;
+  private void whileOpen(Runnable report) {
+    lock.lock();
+    try {
+      if (ended) {
+        throw new IllegalStateException(
+            "This transaction has ended. Begin another for more writes.");
+      }
+      report.run();
+    } finally {
+      lock.unlock();
     }
+  }
+
+  private void end(boolean committed) {
+    ended = true;
+    send();
+    long[] inserted = inserts.build().toArray();
+    long[] deleted = deletes.build().toArray();
+    if (inserted.length > 0) {
+      pending.end(inserted, committed ? Duration.ZERO : window);
+    }
+    if (deleted.length > 0) {
+      boolean canUncount = committed && filterId != KeyMirror.NO_FILTER;
+      long[] gone = canUncount ? withoutRepeats(deleted, inserted) : NO_HASHES;
+      mirror.noteDeletes(deleted, deleted.length - gone.length);
+      if (canUncount) {
+        uncount(gone);
+      }
+    }
+  }
+
+  private void uncount(long[] hashes) {
     KeyMirror.Removal removal = mirror.uncount(filterId, hashes);
     if (removal == KeyMirror.Removal.KEY_WAS_ABSENT) {
-      mirror.suspend(State.BYPASSED);
-      Rebuilder.LOG.log(
-          System.Logger.Level.WARNING,
-          "A row was deleted that its cache guard had not heard of, so some writer bypasses the"
-              + " guard. Look-ups pass through until the next rebuild.");
+      lookups.bypassed();
+    } else if (removal == KeyMirror.Removal.SKIPPED) {
+      mirror.noteDeletes(NO_HASHES, hashes.length);
     }
-    return removal == KeyMirror.Removal.DONE ? hashes.length : 0;
   }
 
   /**
@@ -100,23 +160,5 @@ public final class Writes {
       }
     }
     return Arrays.copyOf(kept, length);
-  }
-
-  private void endInserts(long[] hashes, Duration stayPending) {
-    if (hashes.length > 0) {
-      mirror.endInserts(hashes, stayPending);
-    }
-  }
-
-  private void addStale(long keys) {
-    if (keys > 0) {
-      mirror.addStale(keys);
-    }
-  }
-
-  private void checkOpen() {
-    if (ended) {
-      throw new IllegalStateException("This transaction has ended. Begin another for more writes.");
-    }
   }
 }

@@ -13,27 +13,44 @@ import io.bloomkit.counting.internal.Rebuilder.HashScan;
 import io.bloomkit.counting.testing.CacheGuardContract;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RebuildsTest {
   private static final Duration TICK = Duration.ofMillis(10);
   private static final Duration NEVER = Duration.ofDays(1);
 
-  private final KeyMirror mirror = new LocalMirror(0.01, System::nanoTime);
+  private final AtomicLong clock = new AtomicLong();
+  private final KeyMirror mirror = new LocalMirror(0.01, clock::get);
   private final Rebuilder rebuilder = new Rebuilder(mirror, 100);
   private BackgroundRebuilds background;
 
+  /** Its thread does not run, so the test calls each check. */
+  private void prepare(Duration interval, HashScan<?> scan) {
+    Lookups lookups = new Lookups(mirror, clock::get, () -> 0);
+    background = new BackgroundRebuilds(rebuilder, lookups, scan, interval, TICK, clock::get);
+  }
+
   private void start(Duration interval, HashScan<?> scan) {
-    background = new BackgroundRebuilds(rebuilder, scan, interval, TICK);
+    prepare(interval, scan);
     background.start();
+  }
+
+  /** Returns the number of rebuilds after a check at this time. */
+  private long checkAt(long seconds) {
+    clock.set(Duration.ofSeconds(seconds).toNanos());
+    background.check();
+    return rebuilder.rebuilds();
   }
 
   @AfterEach
@@ -52,49 +69,85 @@ class RebuildsTest {
   }
 
   @Test
-  void rebuildsWhenStaleLostOrFullAndNotOtherwise() throws InterruptedException {
-    start(NEVER, hashes -> scan(50, hashes));
-    awaitRebuilds(1);
-    Thread.sleep(10 * TICK.toMillis());
-    assertEquals(1, rebuilder.rebuilds());
-    mirror.addStale(10);
-    awaitRebuilds(2);
+  void rebuildsWhenStaleLostOrFullAndNotOtherwise() {
+    prepare(NEVER, hashes -> scan(50, hashes));
+    assertEquals(List.of(1L, 1L), List.of(checkAt(0), checkAt(3600)));
+    mirror.noteDeletes(new long[0], 10);
+    assertEquals(2, checkAt(3601));
     mirror.suspend(State.NO_FILTER);
-    awaitRebuilds(3);
-    scan(1000, hash -> mirror.beginInsert(hash, NEVER));
-    await("more room", () -> mirror.status().capacity() > 500 && !mirror.status().full());
+    assertEquals(3, checkAt(3602));
+    mirror.newInserts(NEVER).begin(new SplittableRandom(2).longs(1000).toArray());
+    assertEquals(4, checkAt(3603));
+    assertTrue(mirror.status().capacity() > 500 && !mirror.status().full());
   }
 
   @Test
-  void rebuildsAtTheInterval() {
-    long began = System.nanoTime();
-    start(Duration.ofMillis(100), hashes -> {});
-    awaitRebuilds(3);
-    assertTrue(System.nanoTime() - began >= Duration.ofMillis(200).toNanos());
+  void ageIsTheFiltersOwn() {
+    prepare(Duration.ofSeconds(100), hashes -> {});
+    assertEquals(1, checkAt(0));
+    clock.set(Duration.ofSeconds(50).toNanos());
+    rebuilder.rebuildNow(0, hashes -> {});
+    assertEquals(List.of(2L, 3L), List.of(checkAt(149), checkAt(150)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 600", "30, 600", "100, 2000"})
+  void defaultAgeIsTenMinutesOrTwentyScans(long scanSeconds, long age) {
+    prepare(null, hashes -> clock.addAndGet(Duration.ofSeconds(scanSeconds).toNanos()));
+    assertEquals(List.of(1L, 1L, 2L), List.of(checkAt(0), checkAt(age - 1), checkAt(age)));
+  }
+
+  @Test
+  void bypassThatGoesOnCostsOneScanAMinute() {
+    prepare(NEVER, hashes -> {});
+    for (int second = 0; second < 180; second++) {
+      mirror.suspend(State.BYPASSED);
+      assertEquals(1 + second / 60, checkAt(second));
+    }
+  }
+
+  @Test
+  void filterThatIsFarTooSmallNeverServes() {
+    List<State> duringScans = new ArrayList<>();
+    prepare(
+        NEVER,
+        hashes -> {
+          duringScans.add(mirror.status().state());
+          scan(5000, hashes);
+        });
+    assertEquals(1, checkAt(0));
+    assertEquals(List.of(State.NO_FILTER, State.NO_FILTER), duringScans);
+    assertEquals(10_000, mirror.status().capacity());
   }
 
   @Test
   void failedScansAreReportedAndRetriedAfterPausesThatDouble() {
-    List<Long> times = new CopyOnWriteArrayList<>();
-    CountDownLatch storeIsBack = new CountDownLatch(1);
+    prepare(
+        NEVER,
+        hashes -> {
+          if (rebuilder.failures() < 8) {
+            CacheGuardContract.timeOut();
+          }
+        });
+    for (long ticks : new long[] {1, 2, 4, 8, 16, 32, 60, 60}) {
+      assertEquals(ticks, background.check());
+      assertInstanceOf(IOException.class, rebuilder.lastFailure());
+    }
+    assertEquals(1, background.check());
+    assertNull(rebuilder.lastFailure());
+  }
+
+  @Test
+  void scanThatSetsTheInterruptFlagAndThrowsIsRetried() {
     start(
         NEVER,
         hashes -> {
-          times.add(System.nanoTime());
-          if (times.size() <= 4) {
+          if (rebuilder.failures() == 0) {
+            Thread.currentThread().interrupt();
             CacheGuardContract.timeOut();
           }
-          storeIsBack.await();
         });
-    await("the fifth scan", () -> times.size() == 5);
-    assertEquals(4, rebuilder.failures());
-    assertInstanceOf(IOException.class, rebuilder.lastFailure());
-    for (int i = 0; i < 4; i++) {
-      assertTrue(times.get(i + 1) - times.get(i) >= TICK.toNanos() << i);
-    }
-    storeIsBack.countDown();
     awaitRebuilds(1);
-    assertNull(rebuilder.lastFailure());
   }
 
   @Test

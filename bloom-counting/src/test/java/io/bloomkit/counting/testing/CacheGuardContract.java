@@ -1,5 +1,6 @@
 package io.bloomkit.counting.testing;
 
+import static io.bloomkit.Funnels.longFunnel;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -8,18 +9,23 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CacheGuard.State;
 import io.bloomkit.counting.GuardTransaction;
+import io.bloomkit.counting.internal.KeyMirror;
 import io.bloomkit.testing.Threads;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -33,14 +39,27 @@ public abstract class CacheGuardContract {
 
   private final Set<Long> rows = ConcurrentHashMap.newKeySet();
   private final AtomicInteger scans = new AtomicInteger();
+  private final AtomicLong clock = new AtomicLong();
+  private final Random sample = new Random(1);
   private CacheGuard<Long> here;
   private CacheGuard<Long> there;
 
   /**
-   * Returns two guards of long keys on new, empty storage, as two servers would have them. A local
-   * guard is returned twice. A test may call this several times.
+   * Returns two mirrors of long keys on new, empty storage, as two servers would have them. A local
+   * mirror is returned twice. A test may call this several times.
    */
-  protected abstract List<CacheGuard<Long>> newGuards(long expectedKeys, double fpp);
+  protected abstract List<KeyMirror> newMirrors(double fpp);
+
+  /** They trust their filters, so that no check can cover up a fault. */
+  private List<CacheGuard<Long>> newGuards(long expectedKeys, double fpp) {
+    Map<KeyMirror, CacheGuard<Long>> guards = new HashMap<>();
+    Function<KeyMirror, CacheGuard<Long>> open =
+        mirror ->
+            CacheGuard.<Long>over(
+                    longFunnel(), expectedKeys, mirror, clock::get, sample::nextDouble)
+                .checksPerSecond(0);
+    return newMirrors(fpp).stream().map(mirror -> guards.computeIfAbsent(mirror, open)).toList();
+  }
 
   /** Returns the length of the random tests. */
   protected int randomSteps() {
@@ -199,7 +218,9 @@ public abstract class CacheGuardContract {
   void transactionCountsAnyNumberOfInsertsAndUncountsDeletesAtItsCommit() {
     arm(50, EXACT);
     try (GuardTransaction<Long> writes = here.begin()) {
-      LongStream.range(50, 100).forEach(writes::inserted);
+      LongStream.range(50, 70).forEach(writes::inserted);
+      LongStream.range(70, 100).forEach(writes::queueInsert);
+      writes.sendQueued();
       LongStream.range(0, 60).forEach(writes::deleted);
       assertTrue(LongStream.range(0, 100).allMatch(there::mightExist));
       writes.committed();
@@ -338,11 +359,138 @@ public abstract class CacheGuardContract {
     assertNoRowIsHidden();
   }
 
+  private void armWithChecks(long count, double fpp) {
+    arm(count, fpp);
+    here.checksPerSecond(100);
+    there.checksPerSecond(100);
+  }
+
+  private boolean exists(CacheGuard<Long> guard, long key, int perSecond) {
+    clock.addAndGet(1_000_000_000 / perSecond);
+    return guard.exists(key, () -> rows.contains(key));
+  }
+
+  /** Asks for each row 100 times a second, and rebuilds as a started guard would. */
+  private void assertCalmTrafficSeesEveryRow(CacheGuard.Scan<Long, RuntimeException> scan) {
+    for (long row : rows) {
+      assertTrue(exists(here, row, 100), "row " + row);
+      if (here.needsRebuild()) {
+        here.rebuild(scan);
+        // Ends the probation, so that only the sample stands between a row and a "no".
+        here.stats();
+        clock.addAndGet(Duration.ofMinutes(1).toNanos());
+      }
+    }
+  }
+
   @Test
-  void queryThatReturnsAnOptionalNeverGivesNull() {
-    arm(1, EXACT);
-    assertEquals(Optional.of("row"), here.load(0L, () -> Optional.of("row")));
-    assertEquals(Optional.empty(), here.load(1L, () -> Optional.of("not asked")));
+  void inCalmTrafficNoRowOfASecondWriterIsHidden() {
+    armWithChecks(10, EXACT);
+    for (long key = 100; key < 400; key++) {
+      assertFalse(exists(here, key, 100));
+    }
+    assertEquals(300, here.stats().checks());
+    LongStream.range(100, 150).forEach(rows::add);
+    assertCalmTrafficSeesEveryRow(this::scan);
+    assertEquals(1, here.stats().finds());
+  }
+
+  @Test
+  void inCalmTrafficAScanThatLacksRowsHidesNone() {
+    armWithChecks(20, EXACT);
+    CacheGuard.Scan<Long, RuntimeException> oneTenant =
+        keys -> rows.stream().filter(row -> row < 10).forEach(keys);
+    here.rebuild(oneTenant);
+    assertCalmTrafficSeesEveryRow(oneTenant);
+    assertEquals(10, here.stats().finds());
+  }
+
+  @Test
+  void inCalmTrafficAFunnelThatIsTooFineHidesNoRow() {
+    armWithChecks(10, EXACT);
+    // This store ignores a key's sign, as a column may ignore case.
+    for (long key = -1; key > -10; key--) {
+      long spelling = key;
+      assertEquals("row", here.load(spelling, () -> rows.contains(-spelling) ? "row" : null));
+      rebuild();
+    }
+    assertEquals(9, here.stats().finds());
+  }
+
+  @Test
+  void inCalmTrafficAWronglyReportedDeleteHidesNoRow() {
+    armWithChecks(60, CROWDED);
+    try (GuardTransaction<Long> writes = there.begin()) {
+      LongStream.range(0, 30).forEach(writes::deleted);
+      writes.committed();
+    }
+    assertFalse(rows.stream().allMatch(here::mightExist));
+    assertCalmTrafficSeesEveryRow(this::scan);
+  }
+
+  @Test
+  void inAFloodASecondWriterIsFoundAndNoRowIsHiddenAfterThat() {
+    armWithChecks(10, EXACT);
+    long missing = -1;
+    while (missing > -8000) {
+      assertFalse(exists(here, missing--, 4000));
+    }
+    assertTrue(here.stats().avoided() > 7000);
+    long row = 100;
+    for (; here.stats().finds() == 0; row++) {
+      assertTrue(row < 4000, "the writer was not found");
+      rows.add(row);
+      exists(here, row, 4000);
+      exists(here, missing--, 4000);
+    }
+    // The writer goes on for over a minute, and each of its rows comes just after a rebuild.
+    for (int round = 0; round < 5; round++, row++) {
+      assertEquals(State.BYPASSED, there.stats().state());
+      rebuild();
+      clock.addAndGet(Duration.ofSeconds(59).toNanos());
+      for (int i = 0; i < 300; i++) {
+        exists(there, missing--, 4000);
+      }
+      rows.add(row);
+      assertTrue(here.mightExist(row) && exists(there, row, 4000) && exists(here, row, 4000));
+    }
+    rebuild();
+    assertFalse(here.stats().armed() || there.stats().armed());
+    assertFalse(here.needsRebuild());
+    clock.addAndGet(Duration.ofMinutes(1).toNanos());
+    assertNoRowIsHidden();
+    assertFalse(here.mightExist(-1L));
+  }
+
+  @Test
+  void rowsThatComeOrGoThroughTheGuardAreNoFinds() {
+    armWithChecks(10, EXACT);
+    assertTrue(here.exists(20L, () -> there.insert(20L, () -> rows.add(20L))));
+    assertTrue(
+        here.exists(
+            21L,
+            () -> {
+              toggle(there, 21);
+              toggle(there, 21);
+              return true;
+            }));
+    // A query on a snapshot still sees rows that were deleted a moment ago.
+    toggle(there, 1);
+    assertTrue(here.exists(1L, () -> true));
+    there.delete(2L, () -> rows.remove(2L));
+    rebuild();
+    assertTrue(here.exists(2L, () -> true));
+    assertEquals(List.of(4L, 0L), List.of(here.stats().checks(), here.stats().finds()));
+    assertTrue(here.stats().armed());
+  }
+
+  @Test
+  void startedGuardRebuildsEvenIfItFindsAFilter() {
+    arm(10, EXACT);
+    rows.add(50L);
+    try (CacheGuard<Long> running = here.start(this::scan)) {
+      await("the migration's row", () -> running.mightExist(50L));
+    }
   }
 
   @Test
@@ -384,8 +532,9 @@ public abstract class CacheGuardContract {
   }
 
   @Test
-  void noRowIsHiddenWhileThreadsWriteAndRebuild() throws Exception {
+  void noRowIsHiddenOrFoundWhileThreadsWriteAndRebuild() throws Exception {
     open(20, CROWDED);
+    here.checksPerSecond(Integer.MAX_VALUE);
     int writers = 2;
     AtomicInteger running = new AtomicInteger(writers);
     Threads.race(
@@ -404,12 +553,15 @@ public abstract class CacheGuardContract {
               toggle(thread == 0 ? here : there, random.nextLong(20) * writers + thread);
               long key = random.nextLong(20) * writers + thread;
               assertTrue(here.mightExist(key) || !rows.contains(key));
+              long anyKey = random.nextLong(20L * writers);
+              here.exists(anyKey, () -> rows.contains(anyKey));
             }
           } finally {
             running.decrementAndGet();
           }
         });
-    assertTrue(here.stats().avoided() > 0);
+    assertTrue(here.stats().avoided() > 0 && here.stats().checks() > 0);
+    assertEquals(0, here.stats().finds());
   }
 
   private void toggle(CacheGuard<Long> guard, long key) {

@@ -25,7 +25,7 @@ public final class Catalog implements AutoCloseable {
   private final CacheGuard<Long> guard;
   private final LoadingCache<Long, @Nullable String> cache;
 
-  /** Nothing else may insert into the table. */
+  /** Nothing else may insert into the table, so the guard can do without its checks. */
   @SuppressWarnings("NullAway") // It does not read the @Nullable in a type argument.
   Catalog(String url, long expectedProducts) throws SQLException {
     this.url = url;
@@ -34,7 +34,10 @@ public final class Catalog implements AutoCloseable {
       statement.execute(
           "CREATE TABLE IF NOT EXISTS products (id BIGINT PRIMARY KEY, name VARCHAR NOT NULL)");
     }
-    guard = CacheGuard.create(Funnels.longFunnel(), expectedProducts, FPP).start(this::scanIds);
+    guard =
+        CacheGuard.create(Funnels.longFunnel(), expectedProducts, FPP)
+            .checksPerSecond(0)
+            .start(this::scanIds);
     cache = Caffeine.newBuilder().maximumSize(1000).build(id -> guard.load(id, () -> select(id)));
   }
 

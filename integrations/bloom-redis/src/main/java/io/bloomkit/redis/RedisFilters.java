@@ -5,6 +5,7 @@ import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.Funnel;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.internal.format.Header;
+import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.redis.internal.guard.SharedMirror;
 import io.bloomkit.redis.internal.store.Build;
 import io.bloomkit.redis.internal.store.Catalog;
@@ -19,8 +20,10 @@ import io.bloomkit.redis.internal.wire.Providers;
 import io.bloomkit.redis.internal.wire.Timers;
 import io.bloomkit.redis.internal.wire.Timing;
 import io.bloomkit.redis.internal.wire.Transport;
+import java.lang.ref.Cleaner;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +31,8 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.providers.ConnectionProvider;
 
 /**
@@ -46,6 +51,9 @@ import redis.clients.jedis.providers.ConnectionProvider;
  * IllegalArgumentException}; unnamed custom funnels cannot be told apart, so name yours.
  */
 public final class RedisFilters implements AutoCloseable {
+  private static final long END_OF_9999 = 253_402_300_799L;
+  private static final Cleaner UNCLOSED_GUARDS = Cleaner.create();
+
   private final Client client;
   private final Set<CacheGuard<?>> guards;
   private final boolean toleratesLostWrites;
@@ -55,7 +63,8 @@ public final class RedisFilters implements AutoCloseable {
         new Client(
             new Transport(connections, timing.timeout()),
             timing,
-            Timers.executor("bloomkit-redis-chores", 4));
+            Timers.executor("bloomkit-redis-chores", 4),
+            Timers.queue("bloomkit-redis-lookups", 32));
     this.guards = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
     this.toleratesLostWrites = false;
   }
@@ -78,7 +87,16 @@ public final class RedisFilters implements AutoCloseable {
    * @param timeout the longest wait for each of a free connection, a new one and a reply
    */
   public static RedisFilters connect(URI server, Duration timeout) {
-    return new RedisFilters(() -> Providers.toServer(server, timeout), Timing.withTimeout(timeout));
+    return connect(server, timeout, null);
+  }
+
+  /**
+   * As {@link #connect(URI, Duration)}. Under TLS it takes these certificates, or the JVM's if
+   * null.
+   */
+  public static RedisFilters connect(URI server, Duration timeout, @Nullable SSLContext tls) {
+    return new RedisFilters(
+        () -> Providers.toServer(server, timeout, tls), Timing.withTimeout(timeout));
   }
 
   /** As {@link #connectToCluster(List, Duration)}, with a timeout of 2 seconds. */
@@ -92,7 +110,13 @@ public final class RedisFilters implements AutoCloseable {
    * @param seeds some of its nodes. The first one's credentials and scheme are used for all.
    */
   public static RedisFilters connectToCluster(List<URI> seeds, Duration timeout) {
-    return new RedisFilters(Providers.toCluster(seeds, timeout), Timing.withTimeout(timeout));
+    return connectToCluster(seeds, timeout, null);
+  }
+
+  /** As {@link #connect(URI, Duration, SSLContext)}, for a cluster. */
+  public static RedisFilters connectToCluster(
+      List<URI> seeds, Duration timeout, @Nullable SSLContext tls) {
+    return new RedisFilters(Providers.toCluster(seeds, timeout, tls), Timing.withTimeout(timeout));
   }
 
   /**
@@ -106,10 +130,10 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   /**
-   * Returns a view whose filters go on answering after a restart, a failover or resharding, where
-   * others throw {@link FilterLostException}. <b>A key that Redis lost in the event then answers
-   * "no", and can be won a second time.</b> A filter or a shard that is gone altogether is still an
-   * error, and guards are not affected. Closing the view or this object closes both.
+   * Returns a view whose filters go on answering after a restart, a failover, resharding or an
+   * eviction, where others throw {@link FilterLostException}. <b>A key that Redis lost in the event
+   * then answers "no", and can be won a second time.</b> A filter that is gone altogether is still
+   * an error, and guards are not affected. Closing the view or this object closes both.
    */
   public RedisFilters toleratingLostWrites() {
     return new RedisFilters(this);
@@ -166,7 +190,8 @@ public final class RedisFilters implements AutoCloseable {
 
   /**
    * Uploads a standard or a counting filter, from the heap or a mapped file, in place of whatever
-   * the name holds. It may have another size, rate and seed. Open filters follow by themselves.
+   * the name holds. It may have another size, rate and seed. Open filters follow by themselves,
+   * except for {@linkplain SharedCountingFilter removes}.
    *
    * <p>Keys that are put during this call are kept. <b>One that was put before it is kept only if
    * {@code contents} has it</b>, so to fill a filter from its source while writers go on, use
@@ -199,6 +224,20 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   /**
+   * Has Redis delete a standard or a counting filter at this time, in place of any time set before.
+   * A rebuild or a replacement keeps the time. From then on, open filters throw {@link
+   * FilterLostException}, and {@code create} makes a new one that does not expire.
+   *
+   * @throws FilterLostException if there is no such filter
+   * @throws IllegalArgumentException if the name stands for a guard, or the time is outside the
+   *     years 1970 to 9999
+   */
+  public void expireAt(String name, Instant when) {
+    Checks.inRange("the expiry, in seconds since 1970", when.getEpochSecond(), 1, END_OF_9999);
+    new Catalog(client, name, null).expireAt(when.toEpochMilli());
+  }
+
+  /**
    * Deletes a filter or a guard, and returns whether there was one. Filters that are open on it
    * throw {@link FilterLostException} from then on, and guards pass look-ups through.
    */
@@ -211,24 +250,29 @@ public final class RedisFilters implements AutoCloseable {
    * CacheGuard#rebuild} on any server arms them all. Where Redis has lost the filter, restarted or
    * failed over, look-ups pass through and {@link CacheGuard#needsRebuild} is true.
    *
-   * <p>While Redis is unreachable, a guard can be created, look-ups pass through, and deletes go
-   * ahead. Inserts throw before they call the store, and their keys are counted when Redis is back.
-   * Once the store has been called, the caller gets its outcome whatever happens to Redis.
+   * <p>While Redis is unreachable, a guard can be created, look-ups pass through, and writes go
+   * ahead. If it has missed inserts, all guards of the name pass look-ups through until those have
+   * ended and a rebuild has followed. An open guard calls Redis four times a second, so close it.
    *
    * @param expectedKeys the least capacity
    * @throws IllegalArgumentException as {@link CacheGuard#create} does
    */
   public <K> CacheGuard<K> cacheGuard(
       String name, Funnel<? super K> funnel, long expectedKeys, double fpp) {
+    SharedMirror mirror = mirror(name, funnel, expectedKeys, fpp);
+    CacheGuard<K> guard = CacheGuard.over(funnel, expectedKeys, mirror);
+    guards.add(guard);
+    UNCLOSED_GUARDS.register(guard, () -> mirror.setOpen(false));
+    return guard;
+  }
+
+  SharedMirror mirror(String name, Funnel<?> funnel, long expectedKeys, double fpp) {
     LongFunction<Header> headers =
         keys -> Generation.header(Variant.COUNTING, funnel, keys, fpp, Header.DEFAULT_SEED);
     // Refuses bad figures now, not at the first rebuild.
-    long capacity = headers.apply(expectedKeys).expectedKeys();
-    Catalog catalog = new Catalog(client, name, FilterType.guard(funnel.id()));
-    CacheGuard<K> guard =
-        CacheGuard.over(funnel, capacity, new SharedMirror(catalog, headers, funnel));
-    guards.add(guard);
-    return guard;
+    Header unused = headers.apply(expectedKeys);
+    return new SharedMirror(
+        new Catalog(client, name, FilterType.guard(funnel.id())), headers, funnel);
   }
 
   /** Stops its guards and closes the connections. Redis keeps the filters. */
@@ -236,6 +280,7 @@ public final class RedisFilters implements AutoCloseable {
   public void close() {
     List.of(guards.toArray(new CacheGuard<?>[0])).forEach(CacheGuard::close);
     client.chores().shutdownNow();
+    client.lookUps().shutdown();
     client.transport().close();
   }
 
@@ -245,7 +290,7 @@ public final class RedisFilters implements AutoCloseable {
 
   private OpenFilter createStored(String name, Header header, Funnel<?> funnel) {
     Catalog catalog = catalog(name, header.variant(), header.funnelId());
-    Generation serving = Build.createIfAbsent(catalog, header);
+    Generation serving = Build.createIfAbsent(catalog, header, toleratesLostWrites);
     Header found = serving.header();
     boolean enlarged =
         serving.filled()

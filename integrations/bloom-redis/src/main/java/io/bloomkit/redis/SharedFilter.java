@@ -2,7 +2,6 @@ package io.bloomkit.redis;
 
 import static io.bloomkit.redis.internal.store.KeyBatch.Operation.LOOK_UP;
 import static io.bloomkit.redis.internal.store.KeyBatch.Operation.PUT;
-import static io.bloomkit.redis.internal.store.KeyBatch.Operation.REMOVE;
 
 import io.bloomkit.Funnel;
 import io.bloomkit.StandardBloomFilter;
@@ -56,12 +55,6 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
     return stored.apply(new KeyBatch(PUT, batch.hashes, count)).listTrue(batch.found);
   }
 
-  public <E extends Exception> void rebuild(long expectedKeys, CacheGuard.Scan<T, E> scan)
-      throws E {
-    Objects.requireNonNull(scan, "scan");
-    stored.<E>rebuild(expectedKeys, hashes -> scan.forEachKey(key -> hashes.accept(hashOf(key))));
-  }
-
   @Override
   public double expectedFpp() {
     return stored.fill().rate();
@@ -103,6 +96,13 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
     }
 
     @Override
+    public <E extends Exception> void rebuild(long expectedKeys, CacheGuard.Scan<T, E> scan)
+        throws E {
+      Objects.requireNonNull(scan, "scan");
+      stored.<E>rebuild(expectedKeys, hashes -> scan.forEachKey(key -> hashes.accept(hashOf(key))));
+    }
+
+    @Override
     public StandardBloomFilter<T> download() {
       return stored.download(in -> StandardBloomFilter.readFrom(in, funnel));
     }
@@ -129,7 +129,7 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
     }
 
     private boolean lower(long hash) {
-      return stored.apply(KeyBatch.of(REMOVE, hash)).tally() == 1;
+      return stored.remove(new long[] {hash}, 1) == 1;
     }
 
     @Override
@@ -143,7 +143,7 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
     }
 
     private int removeBatch(Batch batch, int count) {
-      return stored.apply(new KeyBatch(REMOVE, batch.hashes, count)).tally();
+      return stored.remove(batch.hashes, count);
     }
 
     @Override

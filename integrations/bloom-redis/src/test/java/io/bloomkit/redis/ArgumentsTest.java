@@ -37,7 +37,7 @@ class ArgumentsTest {
         .forEach(
             (address, node) -> {
               // Nothing connects until a call is made.
-              var pool = Providers.toServer(URI.create(address), Duration.ofSeconds(1));
+              var pool = Providers.toServer(URI.create(address), Duration.ofSeconds(1), null);
               assertEquals("[" + node + "]", pool.getConnectionMap().keySet().toString());
               RedisFilters.over(pool).close();
             });

@@ -15,6 +15,7 @@ import io.bloomkit.BloomView;
 import io.bloomkit.FilterFiles;
 import io.bloomkit.Funnel;
 import io.bloomkit.counting.CacheGuard;
+import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.testing.Released;
 import java.io.IOException;
 import java.util.HexFormat;
@@ -36,12 +37,15 @@ class ChangedFunnelsTest extends ServerFixture {
     List<String> keys = text("");
     assertEquals(keys.size(), filter.mightContainEach(keys, new boolean[keys.size()]));
     assertFinds(filter.download(), caselessFunnel(), keys);
-    assertEquals(1500, filter.removeEach(keys.subList(0, 1500)));
+    assertEquals(1500, other.openCounting("f", caselessFunnel()).removeEach(keys.subList(0, 1500)));
     assertFinds(filter, caselessFunnel(), keys.subList(1500, keys.size()));
 
     long marked = caselessFunnel().hash("\u2c2f is absent");
     assertTrue(filter.mightContainHash(marked));
-    filter.rebuild(100, scan -> scan.accept("\u2c2f"));
+    CountingBloomFilter<CharSequence> rebuilt =
+        CountingBloomFilter.create(caselessFunnel(), 100, 1e-6);
+    rebuilt.put("\u2c2f");
+    redis.replace("f", caselessFunnel(), rebuilt);
     var reopened = redis.openCounting("f", caselessFunnel());
     assertTrue(reopened.mightContain("\u2c5f"));
     assertFalse(reopened.mightContainHash(marked));

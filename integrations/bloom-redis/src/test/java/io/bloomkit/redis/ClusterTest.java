@@ -70,7 +70,7 @@ class ClusterTest {
 
   private static RedisFilters connect(Server seed) {
     return new RedisFilters(
-        Providers.toCluster(List.of(seed.uri()), Server.PATIENCE), Server.QUICK);
+        Providers.toCluster(List.of(seed.uri()), Server.PATIENCE, null), Server.QUICK);
   }
 
   @AfterEach
@@ -151,6 +151,11 @@ class ClusterTest {
         assertHolds(filter, KEYS);
       }
     }
+  }
+
+  @Test
+  void allKeysOfAFilterExpireAtOnce() throws Exception {
+    ExpiryTest.assertExpiresAsAWhole(redis, other, nodes);
   }
 
   @Test

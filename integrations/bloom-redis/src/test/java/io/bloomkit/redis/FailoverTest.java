@@ -194,7 +194,7 @@ class FailoverTest {
   }
 
   @Test
-  void rowsThatWentToAReplacedPrimaryAreCountedOnTheNewOne() throws Exception {
+  void rowsThatWentToAReplacedPrimaryDisarmTheGuardOnTheNewOne() throws Exception {
     start("no");
     try (RedisFilters late = connect();
         RedisFilters early = b.connect()) {
@@ -211,7 +211,7 @@ class FailoverTest {
       endpoint = b.address();
       a.follow(b);
       Server.await("the row", () -> reader.mightExist(1L));
-      assertTrue(reader.stats().armed());
+      SharedGuardTest.rebuildUntilArmed(reader, List.of(1L));
     }
   }
 
@@ -229,7 +229,9 @@ class FailoverTest {
     List<URI> seeds = List.of(a.uri());
     try (Witnesses witnesses =
         new Witnesses(
-            () -> new RedisFilters(Providers.toCluster(seeds, Server.PATIENCE), Server.QUICK))) {
+            () ->
+                new RedisFilters(
+                    Providers.toCluster(seeds, Server.PATIENCE, null), Server.QUICK))) {
       Server.await("the replica", () -> b.keys("*:live").size() == 2);
       b.admin(jedis -> jedis.clusterFailover(ClusterFailoverOption.TAKEOVER));
       Server.await("the demotion", () -> a.info("role").equals("slave"));

@@ -12,8 +12,11 @@ import io.bloomkit.StandardBloomFilter;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.testing.Stored;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 
 class FailureTest extends ServerFixture {
@@ -82,6 +85,33 @@ class FailureTest extends ServerFixture {
     int lost = countLost(filter, KEYS);
     assertTrue(lost > 0 && lost < KEYS, lost + " lost");
     assertThrows(FilterLostException.class, () -> assertHolds(filter, KEYS));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void tolerantClientGoesOnAfterAnEvictionAndAStrictOneDoesNot(boolean withTheEntry) {
+    SharedCountingFilter<Long> strict = filled(redis);
+    SharedCountingFilter<Long> tolerant =
+        other.toleratingLostWrites().openCounting("f", longFunnel());
+    server.delete("bloomkit:{f:1}:live");
+    if (withTheEntry) {
+      server.delete("bloomkit:{f}:catalog");
+    }
+    int lost = countLost(strict, KEYS);
+    assertTrue(lost > 0);
+    assertEquals(KEYS - lost, LongStream.range(0, KEYS).filter(tolerant::mightContain).count());
+    assertEquals(lost, countLost(strict, KEYS));
+    assertHolds(fill(tolerant, KEYS), KEYS);
+    assertHolds(other.toleratingLostWrites().openCounting("f", longFunnel()), KEYS);
+  }
+
+  @Test
+  void tolerantCreateStartsAfreshOverShardsWithoutTheirEntry() {
+    SharedCountingFilter<Long> earlier = filled(redis.toleratingLostWrites());
+    server.delete("bloomkit:{f}:catalog");
+    assertHolds(filled(other.toleratingLostWrites()), KEYS);
+    assertHolds(earlier, KEYS);
+    assertEquals(KEYS, countLost(other.openCounting("f", longFunnel()), KEYS));
   }
 
   @Test

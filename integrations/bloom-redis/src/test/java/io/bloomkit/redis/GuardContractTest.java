@@ -2,11 +2,10 @@ package io.bloomkit.redis;
 
 import static io.bloomkit.Funnels.longFunnel;
 
-import io.bloomkit.counting.CacheGuard;
+import io.bloomkit.counting.internal.KeyMirror;
 import io.bloomkit.counting.testing.CacheGuardContract;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -32,11 +31,9 @@ class GuardContractTest extends CacheGuardContract {
   }
 
   @Override
-  protected List<CacheGuard<Long>> newGuards(long expectedKeys, double fpp) {
+  protected List<KeyMirror> newMirrors(double fpp) {
     String name = SharedContract.freshName();
-    return Stream.of(one, two)
-        .map(client -> client.<Long>cacheGuard(name, longFunnel(), expectedKeys, fpp))
-        .toList();
+    return List.of(one.mirror(name, longFunnel(), 1, fpp), two.mirror(name, longFunnel(), 1, fpp));
   }
 
   @Override

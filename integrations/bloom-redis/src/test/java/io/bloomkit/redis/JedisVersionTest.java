@@ -12,11 +12,9 @@ import io.bloomkit.redis.internal.wire.Call;
 import io.bloomkit.redis.internal.wire.Providers;
 import io.bloomkit.redis.internal.wire.Transport;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -31,7 +29,6 @@ import redis.clients.jedis.Protocol;
 @Tag("integration")
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class JedisVersionTest {
-  private static final String PASSWORD = "unused";
 
   /** Takes an empty folder. */
   public static void main(String[] args) throws Exception {
@@ -46,15 +43,16 @@ class JedisVersionTest {
         fill(redis.createCounting("f", longFunnel(), 999, 1e-9), 99);
     redis.replace("f", longFunnel(), filter.download());
     assertHolds(filter, 99);
-    assertTrue(filter.put(-1L) && filter.remove(-1L) && redis.drop("f"));
+    assertTrue(
+        filter.put(-1L) && redis.openCounting("f", longFunnel()).remove(-1L) && redis.drop("f"));
   }
 
   @Test
   void certificateMustBeForTheHost(@TempDir Path folder) throws Exception {
     KeyStore trusted = KeyStore.getInstance("PKCS12");
     trusted.load(null, null);
-    certify(folder, "right", "ip:" + Server.HOST, trusted);
-    certify(folder, "wrong", "dns:other.invalid", trusted);
+    Certificates.certify(folder, "right", "ip:" + Server.HOST, trusted);
+    Certificates.certify(folder, "wrong", "dns:other.invalid", trusted);
     TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(trusted);
     SSLContext context = SSLContext.getInstance("TLS");
@@ -86,42 +84,6 @@ class JedisVersionTest {
     }
   }
 
-  /** Writes a key and its certificate to one PEM file, and trusts the certificate. */
-  private static void certify(Path folder, String name, String host, KeyStore trusted)
-      throws Exception {
-    Path store = folder.resolve(name + ".p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    Process process =
-        new ProcessBuilder(
-                keytool,
-                "-genkeypair",
-                "-keyalg",
-                "EC",
-                "-alias",
-                name,
-                "-dname",
-                "CN=" + name,
-                "-ext",
-                "san=" + host,
-                "-keystore",
-                store.toString(),
-                "-storepass",
-                PASSWORD)
-            .start();
-    assertEquals(0, process.waitFor());
-    KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
-    trusted.setCertificateEntry(name, keys.getCertificate(name));
-    Files.writeString(
-        folder.resolve(name),
-        pem("CERTIFICATE", keys.getCertificate(name).getEncoded())
-            + pem("PRIVATE KEY", keys.getKey(name, PASSWORD.toCharArray()).getEncoded()));
-  }
-
-  private static String pem(String label, byte[] bytes) {
-    return "-----BEGIN %s-----\n%s\n-----END %s-----\n"
-        .formatted(label, Base64.getMimeEncoder().encodeToString(bytes), label);
-  }
-
   @Test
   void clusterCanComeUpAfterItsClient() throws Exception {
     String bus = "" + Server.freePort();
@@ -145,7 +107,7 @@ class JedisVersionTest {
     Duration timeout = Duration.ofSeconds(2);
     try (Server server = new Server();
         Transport transport =
-            new Transport(() -> Providers.toServer(server.uri(), timeout), timeout)) {
+            new Transport(() -> Providers.toServer(server.uri(), timeout, null), timeout)) {
       byte[] key = {'k'};
       assertEquals(0L, transport.send(Call.of(Protocol.Command.EXISTS, key)));
       server.signal("STOP");

@@ -57,13 +57,6 @@ class RebuildTest extends ServerFixture {
   }
 
   @Test
-  void everyPutOfACountingFilterKeepsItsOwnCount() {
-    SharedCountingFilter<Long> filter = redis.createCounting("f", longFunnel(), 100, EXACT);
-    filter.rebuild(1000, keys -> filter.putEach(List.of(1L, 1L)));
-    assertEquals(2, filter.removeEach(List.of(1L, 1L, 1L)));
-  }
-
-  @Test
   void racingPutsHaveOneWinnerAndAreKeptThroughRebuilds() throws Exception {
     assertRebuildsKeepEveryPutAndWinner(redis, other);
   }

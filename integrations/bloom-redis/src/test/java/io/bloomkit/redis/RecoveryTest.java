@@ -10,6 +10,7 @@ import io.bloomkit.BloomFilter;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.testing.Threads;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.args.ClientType;
@@ -52,7 +53,8 @@ class RecoveryTest extends ServerFixture {
             assertEquals(1, tap.timeoutsOfThisThread());
           });
       server.signal("CONT");
-      Server.await("the guard to answer again", () -> !guard.mightExist(1L));
+      SharedGuardTest.rebuildUntilArmed(guard, List.of());
+      assertFalse(guard.mightExist(1L));
       assertTrue(filter.put(1L));
     }
   }

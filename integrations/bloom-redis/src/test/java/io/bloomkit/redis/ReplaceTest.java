@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +107,29 @@ class ReplaceTest extends ServerFixture {
             done.set(true);
           }
         });
+  }
+
+  @Test
+  void removesOfKeysThatTheNewContentsLackLoseNoOtherKey() {
+    List<Long> deleted = LongStream.range(-KEYS, 0).boxed().toList();
+    SharedCountingFilter<Long> writer = redis.createCounting("f", longFunnel(), KEYS, 0.3);
+    writer.putEach(deleted);
+    other.replace(
+        "f", longFunnel(), fill(CountingBloomFilter.create(longFunnel(), KEYS, 0.3), KEYS));
+    assertTrue(deleted.stream().allMatch(writer::remove));
+    assertEquals(KEYS, writer.removeEach(deleted));
+    assertHolds(writer, KEYS);
+    SharedCountingFilter<Long> reopened = redis.openCounting("f", longFunnel());
+    assertEquals(KEYS, reopened.removeLongs(LongStream.range(0, KEYS).toArray(), 0, KEYS));
+    assertEquals(0, writer.expectedFpp());
+  }
+
+  @Test
+  void everyPutOfACountingFilterDuringAnUploadKeepsItsOwnCount() {
+    SharedCountingFilter<Long> filter = redis.createCounting("f", longFunnel(), 100, 1e-9);
+    var empty = CountingBloomFilter.<Long>create(longFunnel(), SHARDED, 0.01);
+    other.replace("f", longFunnel(), pausing(empty, () -> filter.putEach(List.of(1L, 1L))));
+    assertEquals(2, redis.openCounting("f", longFunnel()).removeEach(List.of(1L, 1L, 1L)));
   }
 
   @Test

@@ -100,18 +100,19 @@ class RestartTest extends ServerFixture {
     CacheGuard<Long> guard = guard(redis);
     guard.rebuild(keys -> {});
     server.admin(Jedis::save);
-    guard.insert(1L, () -> true);
+    SharedGuardTest.commit(guard, 1);
     server.crash();
     assertTrue(passes(guard, 1) && guard.needsRebuild());
     CacheGuard<Long> late = guard(other);
     assertTrue(passes(late, 1) && late.needsRebuild());
-    late.rebuild(List.of(1L)::forEach);
+    Server.await("the report", () -> late.stats().state() == CacheGuard.State.BULK_WRITE);
+    SharedGuardTest.rebuildUntilArmed(late, List.of(1L));
     assertTrue(passes(guard, 1));
     assertFalse(passes(guard, 2) || guard.needsRebuild());
   }
 
   @Test
-  void insertThatTheSnapshotLacksRegistersAgain() throws Exception {
+  void insertThatTheSnapshotLacksIsReported() throws Exception {
     CacheGuard<Long> guard = guard(redis);
     guard.rebuild(keys -> {});
     server.admin(Jedis::save);
@@ -121,7 +122,7 @@ class RestartTest extends ServerFixture {
             () -> {
               server.crash();
               guard.rebuild(keys -> {});
-              Server.await("the insert to register again", () -> passes(guard, 1));
+              Server.await("the report", () -> passes(guard, 1));
               return true;
             });
   }

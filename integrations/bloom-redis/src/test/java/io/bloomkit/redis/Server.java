@@ -28,8 +28,8 @@ import redis.clients.jedis.Protocol;
 import redis.clients.jedis.providers.PooledConnectionProvider;
 
 /** A server of the test's own, without persistence. -Dredis.server names another program. */
-final class Server implements AutoCloseable {
-  static final String HOST = "127.0.0.1";
+public final class Server implements AutoCloseable {
+  public static final String HOST = "127.0.0.1";
 
   static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -37,12 +37,12 @@ final class Server implements AutoCloseable {
   static final Timing QUICK =
       new Timing(PATIENCE, Timing.DEFAULT.lease(), Duration.ofMillis(25), Duration.ofMillis(100));
 
-  final int port = freePort();
+  public final int port = freePort();
   private final Path folder = Files.createTempDirectory("bloomkit-redis");
   private final List<String> command = new ArrayList<>();
   private Process process;
 
-  Server(String... options) throws Exception {
+  public Server(String... options) throws Exception {
     this("save \"\"\nrepl-diskless-sync-delay 0\nhz 100\n", List.of(options));
   }
 
@@ -83,13 +83,13 @@ final class Server implements AutoCloseable {
         List.of("--sentinel"));
   }
 
-  static int freePort() throws IOException {
+  public static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
   }
 
-  static void await(String what, Callable<Boolean> condition) throws Exception {
+  public static void await(String what, Callable<Boolean> condition) throws Exception {
     long start = System.nanoTime();
     while (!condition.call()) {
       assertTrue(System.nanoTime() - start < PATIENCE.toNanos(), "gave up waiting for " + what);
@@ -98,7 +98,7 @@ final class Server implements AutoCloseable {
   }
 
   /** Waits on the log, since whatever answers on the port need not be this process. */
-  void start() throws Exception {
+  public void start() throws Exception {
     Path log = folder.resolve("log");
     process =
         new ProcessBuilder(command)
@@ -128,7 +128,7 @@ final class Server implements AutoCloseable {
   }
 
   RedisFilters connect(Timing timing) {
-    return new RedisFilters(() -> Providers.toServer(uri(), PATIENCE), timing);
+    return new RedisFilters(() -> Providers.toServer(uri(), PATIENCE, null), timing);
   }
 
   /** A client that shows its connection to {@code hook} before each round trip. */
@@ -148,7 +148,7 @@ final class Server implements AutoCloseable {
         timing);
   }
 
-  <R> R admin(Function<Jedis, R> call) {
+  public <R> R admin(Function<Jedis, R> call) {
     try (Jedis jedis = new Jedis(HOST, port, (int) PATIENCE.toMillis())) {
       return call.apply(jedis);
     }
@@ -188,7 +188,7 @@ final class Server implements AutoCloseable {
     assertEquals(0, new ProcessBuilder("kill", "-" + name, "" + process.pid()).start().waitFor());
   }
 
-  void kill() {
+  public void kill() {
     process.destroyForcibly().onExit().join();
   }
 

@@ -227,7 +227,7 @@ class SharedFilterTest extends ServerFixture {
     server.admin(jedis -> jedis.aclSetUser("app", rights.split(" ", -1)));
     URI uri = URI.create("redis://app:secret@" + server.address() + "/1");
     try (RedisFilters app =
-        new RedisFilters(() -> Providers.toServer(uri, Server.PATIENCE), Server.QUICK)) {
+        new RedisFilters(() -> Providers.toServer(uri, Server.PATIENCE, null), Server.QUICK)) {
       SharedBloomFilter<Long> filter = app.create("f", longFunnel(), 100, 0.01);
       filter.rebuild(200, keys -> filter.put(0L));
       app.replace("f", longFunnel(), filter.download());

@@ -1,8 +1,10 @@
 package io.bloomkit.redis;
 
 import static io.bloomkit.Funnels.longFunnel;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -44,11 +46,28 @@ class SharedGuardTest extends ServerFixture {
   }
 
   static boolean passes(CacheGuard<Long> guard, long key) {
-    return guard.load(key, () -> true) != null;
+    return guard.mightExist(key);
   }
 
   private static boolean timeOut() throws IOException {
     throw new IOException("timed out");
+  }
+
+  static void commit(CacheGuard<Long> guard, long key) {
+    try (GuardTransaction<Long> writes = guard.begin()) {
+      writes.inserted(key);
+      writes.committed();
+    }
+  }
+
+  /** A rebuild does nothing while a client has unknown keys. */
+  static void rebuildUntilArmed(CacheGuard<Long> guard, Iterable<Long> rows) throws Exception {
+    Server.await(
+        "the guard",
+        () -> {
+          guard.rebuild(rows::forEach);
+          return guard.stats().armed();
+        });
   }
 
   private List<String> pendingFields() {
@@ -105,32 +124,35 @@ class SharedGuardTest extends ServerFixture {
   }
 
   @Test
-  void lostFilterPassesEverythingThroughUntilARebuild() {
+  void lostFilterPassesEverythingThroughUntilARebuild() throws Exception {
     for (Runnable loss :
         List.<Runnable>of(
             () -> server.admin(Jedis::flushAll),
             () -> server.delete("bloomkit:{g:0}:live"),
             () -> server.delete(CATALOG),
             () -> redis.drop("g"))) {
-      here.rebuild(rows::forEach);
+      rebuildUntilArmed(here, rows);
       assertFalse(passes(there, 2));
       loss.run();
-      here.insert(1L, () -> true);
+      commit(here, 1);
       assertTrue(passes(there, 1) && passes(there, 2) && there.needsRebuild());
     }
   }
 
   @Test
   void insertInFlightAcrossAFlushIsKept() throws Exception {
-    here.insert(
-        1L,
-        () -> {
-          server.admin(Jedis::flushAll);
-          there.rebuild(rows::forEach);
-          Server.await("the insert to register again", () -> passes(there, 1));
-          return true;
-        });
-    assertFalse(passes(there, 2));
+    here.commitWindow(Duration.ofMillis(1))
+        .insert(
+            1L,
+            () -> {
+              server.admin(Jedis::flushAll);
+              Server.await("the report", () -> there.stats().state() == State.BULK_WRITE);
+              there.rebuild(rows::forEach);
+              assertTrue(passes(there, 1));
+              return rows.add(1L);
+            });
+    rebuildUntilArmed(there, rows);
+    assertTrue(passes(there, 1) && !passes(there, 2));
   }
 
   @Test
@@ -155,20 +177,10 @@ class SharedGuardTest extends ServerFixture {
             stuck.await();
             server.admin(Jedis::flushAll);
             rebuilder.cacheGuard("g", longFunnel(), 100, 1e-9).rebuild(keys -> {});
-            assertTrue(passes(there, 1) && !passes(there, 2));
+            assertTrue(passes(there, 1));
             return true;
           });
     }
-  }
-
-  @Test
-  void recentInsertsRegisterAgainAfterALoss() throws Exception {
-    LongStream.range(0, 1500).forEach(key -> here.insert(key, () -> true));
-    server.admin(Jedis::flushAll);
-    Server.await("all to register again", () -> pendingFields().size() == 1500);
-    there.rebuild(keys -> {});
-    assertTrue(LongStream.range(0, 1500).allMatch(there::mightExist));
-    assertFalse(there.mightExist(-1L));
   }
 
   @Test
@@ -176,9 +188,10 @@ class SharedGuardTest extends ServerFixture {
     there.rebuild(rows::forEach);
     assertFalse(passes(there, 1));
     AtomicInteger untilEviction = new AtomicInteger();
+    Thread writer = Thread.currentThread();
     Consumer<Connection> evict =
         unused -> {
-          if (untilEviction.decrementAndGet() == 0) {
+          if (Thread.currentThread().equals(writer) && untilEviction.decrementAndGet() == 0) {
             server.delete(CATALOG);
           }
         };
@@ -199,25 +212,98 @@ class SharedGuardTest extends ServerFixture {
   }
 
   @Test
-  void outageStopsOnlyInsertsAndThoseAreCountedAfterwards() throws Exception {
-    here.commitWindow(Duration.ofMillis(1)).rebuild(rows::forEach);
-    there.mightExist(0L);
+  void missedInsertDisarmsTheGuardForItsCommitWindow() throws Exception {
+    here.commitWindow(Duration.ofSeconds(2)).rebuild(rows::forEach);
     server.admin(jedis -> jedis.aclSetUser("default", "-evalsha", "-bitfield_ro"));
-    assertThrows(SharedFilterException.class, () -> here.insert(1L, () -> rows.add(1L)));
-    assertEquals(Set.of(), rows);
-    assertTrue(here.delete(3L, () -> true) && passes(here, 2));
+    assertTrue(here.insert(1L, () -> true) && here.delete(3L, () -> true) && passes(here, 2));
     assertEquals(State.UNREACHABLE, here.stats().state());
     server.admin(jedis -> jedis.aclSetUser("default", "+@all"));
-    Server.await("the guard to recover", () -> here.stats().armed());
-    assertTrue(passes(there, 1) && !passes(here, 2));
-    Server.await("the stale key", () -> there.stats().staleKeys() == 1);
+    Server.await("the report", () -> there.stats().state() == State.BULK_WRITE);
+    there.rebuild(rows::forEach);
+    rows.add(1L);
+    assertTrue(passes(there, 1));
+    rebuildUntilArmed(there, rows);
+    assertTrue(passes(there, 1) && !passes(there, 2));
+  }
+
+  @Test
+  void failedLookUpDisarmsNoOtherServer() throws Exception {
+    here.rebuild(rows::forEach);
+    here.insert(1L, () -> true);
+    server.admin(jedis -> jedis.aclSetUser("default", "-bitfield_ro"));
+    assertTrue(passes(here, 2));
+    server.admin(jedis -> jedis.aclSetUser("default", "+@all"));
+    Server.await("the guard to recover", () -> !passes(here, 2));
+  }
+
+  @Test
+  void bulkWriteThatHasCommittedDoesNotOutlastARestart() throws Exception {
+    try (GuardTransaction<Long> writes = here.begin()) {
+      writes.insertedUnknownKeys();
+      writes.committed();
+    }
+    server.crash();
+    Server.await("the report", () -> there.stats().state() == State.BULK_WRITE);
+    rebuildUntilArmed(there, rows);
+  }
+
+  @Test
+  void closedGuardIsSilentAndUndoesNoDrop() throws Exception {
+    try (Wiretap tap = new Wiretap(server, Server.PATIENCE)) {
+      CacheGuard<Long> closed = tap.client.cacheGuard("closed", longFunnel(), 100, 0.01);
+      closed.insert(1L, () -> true);
+      closed.close();
+      int sent = tap.roundTrips();
+      assertTrue(redis.drop("closed"));
+      try (Wiretap open = new Wiretap(server, Server.PATIENCE);
+          CacheGuard<Long> witness = open.client.cacheGuard("open", longFunnel(), 100, 0.01)) {
+        int before = open.roundTrips();
+        Server.await("four heartbeats of an open guard", () -> open.roundTrips() > before + 4);
+        assertTrue(witness.needsRebuild());
+      }
+      assertEquals(sent, tap.roundTrips());
+      assertEquals(List.of(), server.keys("*closed*"));
+    }
+  }
+
+  @Test
+  void transactionTakesAtMostThreeRoundTripsOnItsThreadHoweverManyItsInserts() {
+    here.rebuild(rows::forEach);
+    List<Long> keys = LongStream.range(0, 5000).boxed().toList();
+    try (Wiretap tap = new Wiretap(server, Server.PATIENCE)) {
+      CacheGuard<Long> guard = tap.client.cacheGuard("g", longFunnel(), 100, 1e-9);
+      // Loads the scripts.
+      commit(guard, -1);
+      int before = tap.scriptTripsOfThisThread();
+      try (GuardTransaction<Long> writes = guard.begin()) {
+        keys.forEach(writes::queueInsert);
+        writes.sendQueued();
+        assertEquals(keys.size(), pendingFields().size());
+        writes.committed();
+      }
+      assertTrue(tap.scriptTripsOfThisThread() - before <= 3);
+    }
+    assertEquals(List.of(), pendingFields());
+    assertTrue(keys.stream().allMatch(there::mightExist));
+  }
+
+  @Test
+  void loadAsyncReturnsWhileRedisIsFrozen() throws Exception {
+    here.checksPerSecond(0).rebuild(List.of(1L)::forEach);
+    server.signal("STOP");
+    var row = here.loadAsync(1L, () -> completedFuture("row"));
+    var missing = here.loadAsync(2L, () -> completedFuture("not asked"));
+    assertFalse(row.isDone() || missing.isDone());
+    server.signal("CONT");
+    assertEquals("row", row.join());
+    assertNull(missing.join());
   }
 
   @Test
   void bulkWriteThatWasRefusedSuspendsTheGuardAfterwards() throws Exception {
     here.rebuild(rows::forEach);
     server.admin(jedis -> jedis.aclSetUser("default", "-evalsha"));
-    assertThrows(SharedFilterException.class, here.begin()::insertedUnknownKeys);
+    here.begin().insertedUnknownKeys();
     server.admin(jedis -> jedis.aclSetUser("default", "+@all"));
     Server.await("the suspension", () -> there.stats().state() == State.BULK_WRITE);
   }
@@ -225,18 +311,19 @@ class SharedGuardTest extends ServerFixture {
   @Test
   void guardStartsWithoutRedisAndHidesNoOutcomeOfTheStore() throws Exception {
     assertTrue(
-        here.insert(
-            1L,
-            () -> {
-              server.kill();
-              return rows.add(1L);
-            }));
+        here.commitWindow(Duration.ofMillis(1))
+            .insert(
+                1L,
+                () -> {
+                  server.kill();
+                  return rows.add(1L);
+                }));
     CacheGuard<Long> late =
         other.<Long>cacheGuard("g", longFunnel(), 100, 1e-9).start(rows::forEach);
     assertTrue(passes(late, 2));
     server.start();
-    assertTrue(late.awaitArmed(Server.PATIENCE));
-    assertTrue(passes(late, 1) && !passes(late, 2));
+    Server.await("the guard", () -> !passes(late, 2));
+    assertTrue(passes(late, 1));
   }
 
   @Test
@@ -262,7 +349,9 @@ class SharedGuardTest extends ServerFixture {
             for (int round = 1; !done.get() && (thread < 2 || round < 50); round++) {
               if (thread == 2) {
                 guards.get(round % 2).rebuild(table::forEach);
-                if (round % 10 == 0) {
+                // A rebuild does nothing until each client has reported the last loss.
+                round -= guards.get(round % 2).stats().armed() ? 0 : 1;
+                if (round % 10 == 0 && guards.get(0).stats().armed()) {
                   everyTenthRebuild.run();
                 }
                 continue;

@@ -81,7 +81,8 @@ class StoredFormatTest extends ServerFixture {
     assertHolds(redis.openCounting("f", longFunnel()), KEYS);
     assertArrayEquals(Stored.bytes(local), Stored.bytes(redis.openCounting("f", longFunnel())));
     store("guard:long", local);
-    var loader = redis.<Long>cacheGuard("f", longFunnel(), 10, 0.1).wrap(key -> key);
+    var loader =
+        redis.<Long>cacheGuard("f", longFunnel(), 10, 0.1).checksPerSecond(0).wrap(key -> key);
     assertEquals(1L, loader.apply(1L));
     assertEquals(null, loader.apply(-1L));
   }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.BloomFilter;
 import io.bloomkit.counting.CacheGuard;
+import io.bloomkit.counting.GuardTransaction;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -55,7 +56,11 @@ final class Witnesses implements AutoCloseable {
   void write(int count) {
     for (long key : LongStream.range(0, count).map(i -> acknowledged.size() + i).toArray()) {
       assertTrue(writer.filter.put(key));
-      writer.guard.insert(key, () -> acknowledged.add(key));
+      try (GuardTransaction<Long> writes = writer.guard.begin()) {
+        writes.inserted(key);
+        acknowledged.add(key);
+        writes.committed();
+      }
     }
   }
 
@@ -123,7 +128,7 @@ final class Witnesses implements AutoCloseable {
   /** Rebuilds both from the acknowledged keys, and checks that every client then works. */
   void repair() throws Exception {
     writer.filter.rebuild(1000, acknowledged::forEach);
-    writer.guard.rebuild(acknowledged::forEach);
+    SharedGuardTest.rebuildUntilArmed(writer.guard, acknowledged);
     write(3);
     assertEverythingAnswers();
   }

@@ -3,6 +3,7 @@ package io.bloomkit.bench.speed.subjects;
 import io.bloomkit.BloomFilter;
 import io.bloomkit.Shape;
 import io.bloomkit.StandardBloomFilter;
+import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.interop.ForeignFilters;
 import io.bloomkit.scalable.ExpiringBloomFilter;
@@ -25,6 +26,10 @@ public enum Library {
   MAPPED,
   /** A file of Guava's, opened with bloom-interop. */
   GUAVA_FILE,
+  /** A cache guard in a flood of misses. */
+  GUARD,
+  /** The same, without its checks. */
+  TRUSTING_GUARD,
   GUAVA,
   DATASKETCHES,
   SPARK,
@@ -49,6 +54,7 @@ public enum Library {
       case EXPIRING -> List.of(GUAVA_SLICES);
       case MAPPED -> List.of(STANDARD);
       case GUAVA_FILE -> List.of(GUAVA);
+      case GUARD -> List.of(TRUSTING_GUARD);
       default -> List.of();
     };
   }
@@ -74,6 +80,9 @@ public enum Library {
               type, keys, clock -> new Peers.GuavaSlices(type, keys, fpp, clock));
       case MAPPED -> Ours.mapped(BloomFilter.create(type.funnel(), keys, fpp));
       case GUAVA_FILE -> new Ours(guavaFile(type, keys, fpp));
+      case GUARD -> new Guard(CacheGuard.create(type.funnel(), keys, fpp));
+      case TRUSTING_GUARD ->
+          new Guard(CacheGuard.create(type.funnel(), keys, fpp).checksPerSecond(0));
       case GUAVA -> new Peers.Guava(type, keys, fpp);
       case DATASKETCHES -> new Peers.DataSketches(keys, fpp);
       case SPARK -> new Peers.Spark(keys, fpp);

@@ -5,6 +5,7 @@ import static io.bloomkit.redis.internal.store.KeyBatch.Operation.LOOK_UP;
 import static io.bloomkit.redis.internal.store.KeyBatch.Operation.PUT;
 import static io.bloomkit.redis.internal.store.KeyBatch.Operation.REMOVE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.bloomkit.Funnel;
 import io.bloomkit.counting.CacheGuard.State;
@@ -19,6 +20,7 @@ import io.bloomkit.redis.internal.store.CatalogEntry;
 import io.bloomkit.redis.internal.store.Generation;
 import io.bloomkit.redis.internal.store.KeyBatch;
 import io.bloomkit.redis.internal.store.Shards;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -46,6 +48,9 @@ final class GuardFilters {
   private volatile long epochWithoutStrays = CatalogEntry.NO_EPOCH;
   private volatile long lostGeneration;
 
+  /** The {@code nanoTime} until which no client can have given up on Redis unnoticed. */
+  private volatile long trustedUntil = System.nanoTime();
+
   GuardFilters(Catalog catalog, Funnel<?> funnel) {
     this.funnel = funnel;
     this.oldKeys = OldKeys.of(funnel);
@@ -53,6 +58,9 @@ final class GuardFilters {
   }
 
   Answer lookUp(long hash) {
+    if (System.nanoTime() - trustedUntil >= 0 && !renewTrust()) {
+      return Answer.NOT_READY;
+    }
     KeyBatch key = KeyBatch.of(LOOK_UP, hash);
     Shards shards = catalog.lastSeenServing();
     if (shards == null || !key.sendTo(shards)) {
@@ -68,6 +76,18 @@ final class GuardFilters {
       }
     }
     return key.tally() == 1 || isInDoubt(hash, shards) ? Answer.MAYBE : Answer.ABSENT;
+  }
+
+  /** Reading the entry suspends the guard if a client is overdue. */
+  private boolean renewTrust() {
+    long asked = System.nanoTime();
+    CatalogEntry entry = catalog.read();
+    long millis = catalog.client().timing().silence().toMillis();
+    if (entry.firstDeadline() != 0) {
+      millis = Math.min(millis, entry.firstDeadline() - entry.now());
+    }
+    trustedUntil = asked + MILLISECONDS.toNanos(millis);
+    return millis > 0;
   }
 
   /** Whether 1.0.0, or another funnel of this name, may have given the key another hash. */
@@ -167,8 +187,18 @@ final class GuardFilters {
         long capacity = header.expectedKeys();
         double margin = serving.layout().words() <= SAMPLE_WORDS ? 1 : SAMPLE_MARGIN;
         boolean full = fill.exceeds((long) (margin * (double) capacity), header.fpp());
+        // An earlier release did not record when it built a filter, so that counts as long ago.
+        String[] built = Objects.requireNonNullElse(entry.built(), "0:0").split(":", -1);
+        long begun = Long.parseLong(built[0]);
         return new Status(
-            State.ARMED, serving.id(), capacity, fill.keys(), full, entry.staleKeys());
+            State.ARMED,
+            serving.id(),
+            capacity,
+            fill.keys(),
+            full,
+            entry.staleKeys(),
+            Duration.ofMillis(entry.now() - begun),
+            Duration.ofMillis(Long.parseLong(built[1]) - begun));
       }
       entry = catalog.read();
       if (serving.equals(entry.serving())) {

@@ -1,17 +1,17 @@
 package io.bloomkit.redis.internal.guard;
 
-import static io.bloomkit.redis.internal.store.CatalogEntry.NO_EPOCH;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.bloomkit.counting.internal.KeyMirror;
 import io.bloomkit.counting.internal.PendingInserts;
 import io.bloomkit.redis.internal.store.Catalog;
 import io.bloomkit.redis.internal.store.CatalogEntry;
 import io.bloomkit.redis.internal.wire.Call;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.LongStream;
+import java.util.function.IntFunction;
 import redis.clients.jedis.Protocol;
 
 /*
@@ -19,105 +19,89 @@ import redis.clients.jedis.Protocol;
  * to inserts and then reads the register. So one of the two sees the other.
  *
  * The register is part of the entry, so neither can be lost without the other. An entry that is new,
- * or may have gone back in time, has a new epoch, which tells clients to register their inserts again.
+ * or may have gone back in time, has a new epoch, which tells clients that their inserts are lost.
  */
 
-/** The pending inserts of all of a guard's clients, in Redis. Thread-safe. */
+/** The pending inserts and recent deletes of all of a guard's clients, in Redis. Thread-safe. */
 final class InsertRegister {
   private static final String PREFIX = "insert:";
   private static final int HASH_DIGITS = 16;
 
-  /** The most inserts for one call. */
-  static final int PAGE = 1000;
-
-  /** An insert that has begun, with an id that no other has. */
-  static final class Insert {
-    final long hash;
-    private final byte[] id;
-
-    /** The epoch in which it was both registered and counted. */
-    volatile long epoch = NO_EPOCH;
-
-    volatile long prolongedAt;
-
-    Insert(long hash, String uniqueSuffix) {
-      this.hash = hash;
-      this.id = (HexFormat.of().toHexDigits(hash) + ":" + uniqueSuffix).getBytes(US_ASCII);
-    }
-  }
+  /** The most keys for one call of the script. */
+  private static final int PAGE = 1000;
 
   private final Catalog catalog;
-  private final GuardFilters filters;
 
-  InsertRegister(Catalog catalog, GuardFilters filters) {
+  InsertRegister(Catalog catalog) {
     this.catalog = catalog;
-    this.filters = filters;
   }
 
-  /** Returns the entry's epoch, and starts one if the entry is lost. */
-  long epoch() {
-    return send("register", List.of(), Duration.ZERO).epoch();
-  }
-
-  /** Registers running inserts, and counts their keys. */
-  void register(List<Insert> inserts, Duration timeToLive) {
-    for (Insert insert : inserts) {
-      insert.epoch = NO_EPOCH;
-      insert.prolongedAt = System.nanoTime();
-    }
-    long[] hashes = inserts.stream().mapToLong(insert -> insert.hash).toArray();
-    CatalogEntry entry;
-    do {
-      entry = send("register", inserts, timeToLive);
-    } while (!filters.count(hashes, entry));
-    for (Insert insert : inserts) {
-      insert.epoch = entry.epoch();
-    }
-  }
-
-  void prolong(List<Insert> inserts, Duration timeToLive) {
-    long began = System.nanoTime();
-    if (send("prolong", inserts, timeToLive).done()) {
-      inserts.forEach(insert -> insert.prolongedAt = began);
-    } else {
-      register(inserts, timeToLive);
-    }
+  /** Registers running inserts, and returns an entry from after all of them. */
+  CatalogEntry register(String transaction, int first, long[] hashes, Duration timeToLive) {
+    List<CatalogEntry> entries = send("register", transaction, first, hashes, timeToLive);
+    return entries.get(entries.size() - 1);
   }
 
   /** Leaves them pending for the window. Returns false if Redis had forgotten any of them. */
-  boolean end(List<Insert> inserts, Duration window) {
-    CatalogEntry entry = send("end", inserts, window);
-    return entry.done() && inserts.stream().allMatch(insert -> insert.epoch == entry.epoch());
+  boolean end(String transaction, long[] hashes, Duration window) {
+    return send("end", transaction, 0, hashes, window).stream().allMatch(CatalogEntry::done);
   }
 
-  private CatalogEntry send(String operation, List<Insert> inserts, Duration timeToLive) {
-    Call call = catalog.operation(operation).add(millis(timeToLive));
-    inserts.forEach(insert -> call.add(insert.id));
+  /** The inserts of a transaction are numbered, since several may be of one key. */
+  private List<CatalogEntry> send(
+      String operation, String transaction, int first, long[] hashes, Duration timeToLive) {
+    return inPages(
+        hashes.length,
+        from -> catalog.operation(operation).add(millis(timeToLive)),
+        i -> PREFIX + hex(hashes[i]) + ":" + transaction + "." + (first + i));
+  }
+
+  /**
+   * Tells Redis that a client is there, and for how long it has inserts that Redis lacks.
+   *
+   * @param silence by when the client calls again, or zero if it never does
+   */
+  CatalogEntry heartbeat(String client, Duration silence, Duration unknownKeys) {
+    Call call = catalog.operation("heartbeat").add(bytes(client)).add(millis(silence));
+    call.add(bytes(hex(KeyMirror.UNKNOWN_KEYS) + ":" + client + ":0")).add(millis(unknownKeys));
     return catalog.send(call);
+  }
+
+  void noteDeletes(long[] hashes, long staleKeys) {
+    long lag = millis(KeyMirror.DELETE_LAG);
+    inPages(
+        hashes.length,
+        from -> catalog.operation("deleted").add(from == 0 ? staleKeys : 0).add(lag),
+        i -> hex(hashes[i]));
+  }
+
+  boolean wasJustDeleted(long hash) {
+    return catalog.send(catalog.operation("was-deleted").add(bytes(hex(hash)))).done();
+  }
+
+  private List<CatalogEntry> inPages(
+      int count, IntFunction<Call> start, IntFunction<String> argument) {
+    List<Call> calls = new ArrayList<>();
+    for (int from = 0; from < Math.max(1, count); from += PAGE) {
+      Call call = start.apply(from);
+      for (int i = from; i < Math.min(count, from + PAGE); i++) {
+        call.add(bytes(argument.apply(i)));
+      }
+      calls.add(call);
+    }
+    return catalog.send(calls);
   }
 
   private static long millis(Duration duration) {
     return duration.plusNanos(999_999).toMillis();
   }
 
-  /** Registers inserts that have ended, and counts their keys. */
-  void registerEnded(PendingInserts inserts, Duration window) {
-    LongStream.Builder all = LongStream.builder();
-    inserts.forEach((hash, count) -> LongStream.range(0, count).forEach(i -> all.add(hash)));
-    registerEnded(all.build().toArray(), window);
+  private static String hex(long hash) {
+    return HexFormat.of().toHexDigits(hash);
   }
 
-  void registerEnded(long[] hashes, Duration window) {
-    for (int from = 0; from < hashes.length; from += PAGE) {
-      long[] page = Arrays.copyOfRange(hashes, from, Math.min(hashes.length, from + PAGE));
-      Call call;
-      do {
-        call = catalog.operation("register-ended").add(millis(window));
-        for (long hash : page) {
-          call.add(HexFormat.of().toHexDigits(hash).getBytes(US_ASCII));
-        }
-      } while (!filters.count(page, catalog.send(call)));
-    }
+  private static byte[] bytes(String text) {
+    return text.getBytes(US_ASCII);
   }
 
   /** Passes on every insert whose deadline is not before {@code now} on the server's clock. */

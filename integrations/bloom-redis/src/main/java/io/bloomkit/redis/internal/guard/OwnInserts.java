@@ -1,172 +1,119 @@
 package io.bloomkit.redis.internal.guard;
 
-import static io.bloomkit.redis.internal.guard.InsertRegister.PAGE;
 import static io.bloomkit.redis.internal.store.CatalogEntry.NO_EPOCH;
 
-import io.bloomkit.counting.internal.PendingInserts;
-import io.bloomkit.redis.internal.guard.InsertRegister.Insert;
-import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
- * This client's inserts, which it tells Redis again after an outage or a loss. Counting a row twice
- * only leaves a false positive. Thread-safe.
+ * Knows whether Redis lacks any of this client's inserts, and until when those may commit. It keeps
+ * no keys: Redis is told only that there are unknown ones, as for a bulk write. Thread-safe.
  */
 final class OwnInserts {
-  private static final Duration UNTIL_REGISTERED = Duration.ofDays(3650);
+  /** A transaction that has inserted rows, and has not ended. */
+  static final class Running {
+    private final long begunAt = System.nanoTime();
+    private boolean unknown;
+  }
 
-  private final InsertRegister register;
   private final Duration lease;
-  private final String client = Long.toHexString(new SecureRandom().nextLong());
-  private final AtomicLong serials = new AtomicLong();
-  private final Map<Long, Deque<Insert>> running = new HashMap<>();
+  private final Set<Running> running = new HashSet<>();
+  private Duration commitWindow = Duration.ZERO;
 
-  /** Committed ones too: they may have gone to a primary that another had already replaced. */
-  private final PendingInserts recent = new PendingInserts(System::nanoTime);
+  /** The epoch of the entry that has taken this client's inserts, if there were any. */
+  private long epoch = NO_EPOCH;
 
-  private final AtomicLong epochOfRecent = new AtomicLong(NO_EPOCH);
-  private volatile long recentUntil = System.nanoTime();
-  private volatile Duration commitWindow = Duration.ZERO;
+  // Until when the inserts that have ended may commit: all of them, and those that Redis lacks.
+  private long endedUntil = System.nanoTime();
+  private long unknownUntil = endedUntil;
 
-  /** Inserts that have ended without Redis, and whose rows may have been written all the same. */
-  private @Nullable PendingInserts unregistered;
+  /** Whether the serving filter may lack rows, and Redis has yet to hear of that. */
+  private volatile boolean untold;
 
-  OwnInserts(InsertRegister register, Duration lease) {
-    this.register = register;
+  /** Counts the losses, after each of which Redis must be told anew. */
+  private long losses;
+
+  OwnInserts(Duration lease) {
     this.lease = lease;
   }
 
-  void begin(long hash, Duration window) {
+  synchronized Running begin(Duration window) {
     commitWindow = window;
-    Insert insert = new Insert(hash, client + ":" + serials.incrementAndGet());
-    try {
-      register.register(List.of(insert), timeToLive());
-      epochOfRecent.compareAndSet(NO_EPOCH, insert.epoch);
-    } finally {
-      synchronized (this) {
-        running.computeIfAbsent(hash, unused -> new ArrayDeque<>(1)).add(insert);
-      }
-    }
+    Running transaction = new Running();
+    running.add(transaction);
+    return transaction;
   }
 
-  /** Covers the window even if this client dies just before it would prolong the insert. */
-  private Duration timeToLive() {
+  /** How long Redis keeps a running insert. That covers the window even if this client dies. */
+  synchronized Duration timeToLive() {
     return commitWindow.plus(lease);
   }
 
-  /** If this returns false or throws, Redis lacks some of them until the next {@link #catchUp}. */
-  boolean end(long[] hashes, Duration window) {
-    Duration remembered = window.isZero() ? commitWindow : window;
-    recentUntil = Math.max(recentUntil, System.nanoTime() + remembered.toNanos());
-    List<Insert> inserts = new ArrayList<>();
-    for (long hash : hashes) {
-      addEnded(recent, hash, remembered);
-      inserts.add(takeRunning(hash));
-    }
-    boolean told = false;
-    try {
-      // An insert that Redis refused must not wait for another timeout here.
-      if (inserts.stream().noneMatch(insert -> insert.epoch == NO_EPOCH)) {
-        inPages(inserts, page -> endInRedis(page, window));
-        told = true;
-      }
-    } finally {
-      if (!told) {
-        inserts.forEach(insert -> addUnregistered(insert.hash, 1));
-      }
-    }
-    return told;
+  /** Notes that Redis has not got a call of this transaction. */
+  synchronized void missed(Running transaction) {
+    transaction.unknown = true;
+    untold = true;
   }
 
-  private void endInRedis(List<Insert> inserts, Duration window) {
-    if (!register.end(inserts, window)) {
-      // A rebuild may have missed their rows.
-      register.registerEnded(inserts.stream().mapToLong(insert -> insert.hash).toArray(), window);
+  synchronized boolean isKnown(Running transaction) {
+    return !transaction.unknown;
+  }
+
+  synchronized void end(Running transaction, Duration stayPending) {
+    running.remove(transaction);
+    long until = System.nanoTime() + stayPending.toNanos();
+    endedUntil = Math.max(endedUntil, until);
+    unknownUntil = transaction.unknown ? Math.max(unknownUntil, until) : unknownUntil;
+  }
+
+  /** Notes that Redis may have lost all inserts. Committed ones count too, as after a failover. */
+  synchronized void lost() {
+    running.forEach(this::missed);
+    unknownUntil = endedUntil;
+    untold = true;
+    losses++;
+  }
+
+  /**
+   * Notes the epoch that has taken an insert or, unless {@code wrote}, that a heartbeat has met.
+   */
+  synchronized void sawEpoch(long now, boolean wrote) {
+    if (epoch != NO_EPOCH && epoch != now) {
+      lost();
     }
+    epoch = wrote ? now : epoch;
   }
 
-  /** Running inserts of one key can stand in for one another. */
-  private synchronized Insert takeRunning(long hash) {
-    Deque<Insert> ofKey = Objects.requireNonNull(running.get(hash));
-    if (ofKey.size() == 1) {
-      running.remove(hash);
-    }
-    return ofKey.remove();
-  }
+  /** What a heartbeat has to tell Redis. */
+  record Report(boolean suspend, Duration unknownKeys, long losses) {}
 
-  private static void addEnded(PendingInserts inserts, long hash, Duration window) {
-    inserts.begin(hash);
-    inserts.end(hash, window);
-  }
-
-  private synchronized void addUnregistered(long hash, int count) {
-    if (unregistered == null) {
-      unregistered = new PendingInserts(System::nanoTime);
-    }
-    for (int i = 0; i < count; i++) {
-      addEnded(unregistered, hash, UNTIL_REGISTERED);
-    }
-  }
-
-  private synchronized @Nullable PendingInserts takeUnregistered() {
-    PendingInserts taken = unregistered;
-    unregistered = null;
-    return taken;
-  }
-
-  /** Whether there are inserts that a loss in Redis would make it necessary to register again. */
-  synchronized boolean arePending() {
-    return !running.isEmpty() || unregistered != null || System.nanoTime() - recentUntil < 0;
-  }
-
-  /** Tells Redis what it may not know. Only one thread at a time may call this. */
-  void catchUp() {
-    if (!arePending()) {
-      return;
-    }
-    long epoch = register.epoch();
-    // Running inserts are the likeliest to commit soon, so they go first.
-    inPages(
-        runningThat(insert -> insert.epoch != epoch),
-        page -> register.register(page, timeToLive()));
-    PendingInserts overdue = takeUnregistered();
-    if (overdue != null) {
-      try {
-        register.registerEnded(overdue, commitWindow);
-      } catch (RuntimeException | Error e) {
-        overdue.forEach(this::addUnregistered);
-        throw e;
+  synchronized Report report() {
+    long now = System.nanoTime();
+    for (Running transaction : running) {
+      // Redis is about to forget one that has run for this long.
+      if (!transaction.unknown
+          && now - transaction.begunAt > commitWindow.plus(lease.dividedBy(2)).toNanos()) {
+        missed(transaction);
       }
     }
-    if (epoch != epochOfRecent.get()) {
-      register.registerEnded(recent, commitWindow);
-      epochOfRecent.set(epoch);
-    }
-    long prolongBefore = System.nanoTime() - lease.toNanos() / 2;
-    inPages(
-        runningThat(insert -> insert.prolongedAt - prolongBefore < 0),
-        page -> register.prolong(page, timeToLive()));
-    recent.sweepIfDue();
+    // While Redis is untold, further inserts skip it, so the end of the unknown keys is open.
+    boolean open = untold || running.stream().anyMatch(transaction -> transaction.unknown);
+    return new Report(
+        untold, open ? timeToLive() : Duration.ofNanos(Math.max(0, unknownUntil - now)), losses);
   }
 
-  private synchronized List<Insert> runningThat(Predicate<Insert> wanted) {
-    return running.values().stream().flatMap(Deque::stream).filter(wanted).toList();
+  /** Notes that the entry of this epoch has been suspended, and holds the unknown keys. */
+  synchronized void told(Report report, long now) {
+    untold = report.losses != losses;
+    epoch = now;
   }
 
-  private static void inPages(List<Insert> inserts, Consumer<List<Insert>> action) {
-    for (int from = 0; from < inserts.size(); from += PAGE) {
-      action.accept(inserts.subList(from, Math.min(inserts.size(), from + PAGE)));
-    }
+  boolean areUntold() {
+    return untold;
+  }
+
+  synchronized boolean areRunning() {
+    return !running.isEmpty();
   }
 }

@@ -9,21 +9,31 @@ import io.bloomkit.counting.internal.KeyMirror;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.redis.SharedFilterException;
 import io.bloomkit.redis.internal.store.Catalog;
+import io.bloomkit.redis.internal.store.CatalogEntry;
 import io.bloomkit.redis.internal.store.Generation;
 import io.bloomkit.redis.internal.store.Shards;
+import io.bloomkit.redis.internal.wire.Timing;
+import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /*
- * After any call has failed, look-ups go to the store without asking Redis. A background check ends
- * that, once Redis answers and has been told of everything that it missed. The same check runs while
- * this client has pending inserts, to notice a loss.
+ * No write ever waits for Redis twice, or fails for it. After a call has failed, look-ups go to the
+ * store and inserts go ahead without Redis, until a heartbeat gets through. If inserts were missed or
+ * lost, that heartbeat suspends the guard as a bulk write does, and no rebuild ends until they have.
+ *
+ * Other servers could ask a Redis that has just come back before that heartbeat arrives. So Redis also
+ * suspends the guard when a client's heartbeat is overdue, and GuardFilters trusts no answer past the
+ * time at which one would be.
  */
 
 /** A cache guard's storage in Redis, and what it does without Redis. Thread-safe. */
@@ -31,31 +41,36 @@ public final class SharedMirror implements KeyMirror {
   private static final System.Logger LOG = System.getLogger(CacheGuard.class.getName());
 
   private final Catalog catalog;
+  private final Timing timing;
   private final LongFunction<Header> headers;
   private final GuardFilters filters;
   private final InsertRegister register;
-  private final OwnInserts inserts;
-  private final AtomicBoolean checkScheduled = new AtomicBoolean();
-  private final AtomicLong unsentStaleKeys = new AtomicLong();
-  private final AtomicReference<@Nullable State> unsentSuspension = new AtomicReference<>();
-  private final AtomicLong failures = new AtomicLong();
+  private final OwnInserts own;
+  private final String client = Long.toHexString(new SecureRandom().nextLong());
+  private final AtomicLong transactions = new AtomicLong();
+  private final AtomicBoolean unreachable = new AtomicBoolean();
+  private final AtomicBoolean heartbeatScheduled = new AtomicBoolean();
+  private final Lock heartbeatTurn = new ReentrantLock();
+  private volatile boolean open = true;
 
-  /** The number of failures before the last check that succeeded began. */
-  private volatile long repairedFailures;
+  /** Whether Redis expects another heartbeat. */
+  private volatile boolean registered;
 
   /** Refuses a name that stands for something else, if Redis is there to say so. */
   public SharedMirror(Catalog catalog, LongFunction<Header> headers, Funnel<?> funnel) {
     this.catalog = catalog;
+    this.timing = catalog.client().timing();
     this.headers = headers;
     this.filters = new GuardFilters(catalog, funnel);
-    this.register = new InsertRegister(catalog, filters);
-    this.inserts = new OwnInserts(register, catalog.client().timing().lease());
+    this.register = new InsertRegister(catalog);
+    this.own = new OwnInserts(timing.lease());
     try {
       Generation serving = catalog.read().serving();
       String objection = serving == null ? null : serving.header().objectionTo(funnel);
       if (objection != null) {
         throw new IllegalArgumentException(catalog.name() + " " + objection);
       }
+      heartbeat();
     } catch (SharedFilterException e) {
       noteFailure(e);
     }
@@ -63,30 +78,65 @@ public final class SharedMirror implements KeyMirror {
 
   @Override
   public Answer lookUp(long hash) {
-    return ifReachable(() -> filters.lookUp(hash), Answer.NOT_READY);
+    return ifInTouch(() -> filters.lookUp(hash), Answer.NOT_READY);
   }
 
   @Override
-  public void beginInsert(long hash, Duration window) {
-    try {
-      inserts.begin(hash, window);
-    } catch (RuntimeException e) {
-      noteFailure(e);
-      throw e;
+  public long lastBypass() {
+    return catalog.lastSeenBypass();
+  }
+
+  @Override
+  public Inserts newInserts(Duration window) {
+    return new Transaction(window);
+  }
+
+  private final class Transaction implements Inserts {
+    private final String id = client + ":" + transactions.incrementAndGet();
+    private final Duration window;
+    private OwnInserts.@Nullable Running running;
+    private int count;
+
+    Transaction(Duration window) {
+      this.window = window;
     }
-    scheduleCheck();
-  }
 
-  @Override
-  public void endInserts(long[] hashes, Duration window) {
-    try {
-      if (!inserts.end(hashes, window)) {
-        noteFailure(null);
+    @Override
+    public void begin(long[] hashes) {
+      running = running == null ? own.begin(window) : running;
+      if (own.isKnown(running) && !tried(() -> registerAndCount(hashes))) {
+        own.missed(running);
       }
-    } catch (RuntimeException e) {
-      noteFailure(e);
+      count += hashes.length;
+      scheduleHeartbeat();
     }
-    scheduleCheck();
+
+    private void registerAndCount(long[] hashes) {
+      CatalogEntry entry;
+      do {
+        entry = register.register(id, count, hashes, own.timeToLive());
+        own.sawEpoch(entry.epoch(), true);
+      } while (!filters.count(hashes, entry));
+    }
+
+    @Override
+    public void end(long[] hashes, Duration stayPending) {
+      OwnInserts.Running ending = Objects.requireNonNull(running);
+      // If this call is missed for inserts that have committed, they only stay pending for longer.
+      if (own.isKnown(ending)
+          && !tried(() -> endInRedis(hashes, stayPending))
+          && !stayPending.isZero()) {
+        own.missed(ending);
+      }
+      own.end(ending, stayPending);
+      scheduleHeartbeat();
+    }
+
+    private void endInRedis(long[] hashes, Duration stayPending) {
+      if (!register.end(id, hashes, stayPending)) {
+        own.lost();
+      }
+    }
   }
 
   @Override
@@ -97,26 +147,25 @@ public final class SharedMirror implements KeyMirror {
 
   @Override
   public Removal uncount(long filterId, long[] hashes) {
-    return ifReachable(() -> filters.uncount(filterId, hashes), Removal.SKIPPED);
+    return ifInTouch(() -> filters.uncount(filterId, hashes), Removal.SKIPPED);
   }
 
   @Override
-  public void addStale(long keys) {
-    if (!ifReachable(() -> sendStale(keys), false)) {
-      unsentStaleKeys.addAndGet(keys);
-      scheduleCheck();
-    }
+  public void noteDeletes(long[] hashes, long staleKeys) {
+    // Stale keys that Redis misses go with the next rebuild, which the filter's age brings.
+    tried(() -> register.noteDeletes(hashes, staleKeys));
   }
 
-  private boolean sendStale(long keys) {
-    return catalog.send(catalog.operation("add-stale").add(keys)).done();
+  @Override
+  public boolean wasJustDeleted(long hash) {
+    return ifInTouch(() -> register.wasJustDeleted(hash), false);
   }
 
   @Override
   public void suspend(State reason) {
-    if (!ifReachable(() -> filters.suspend(reason).done(), false)) {
-      unsentSuspension.set(reason);
-      noteFailure(null);
+    if (!tried(() -> filters.suspend(reason))) {
+      own.lost();
+      scheduleHeartbeat();
     }
   }
 
@@ -127,15 +176,36 @@ public final class SharedMirror implements KeyMirror {
 
   @Override
   public Status status() {
-    return ifReachable(filters::status, Status.unarmed(State.UNREACHABLE));
+    return ifInTouch(
+        filters::status, Status.unarmed(unreachable.get() ? State.UNREACHABLE : State.BULK_WRITE));
   }
 
-  private boolean isReachable() {
-    return failures.get() == repairedFailures;
+  @Override
+  public Executor executor() {
+    return catalog.client().lookUps();
   }
 
-  private <R> R ifReachable(Supplier<R> call, R otherwise) {
-    if (isReachable()) {
+  @Override
+  public void setOpen(boolean open) {
+    boolean wasOpen = this.open;
+    this.open = open;
+    if (open != wasOpen && !unreachable.get()) {
+      // Not in the background: after a guard, the application closes the connections.
+      tryHeartbeat();
+    }
+  }
+
+  private boolean tried(Runnable call) {
+    return ifInTouch(
+        () -> {
+          call.run();
+          return true;
+        },
+        false);
+  }
+
+  private <R> R ifInTouch(Supplier<R> call, R otherwise) {
+    if (!unreachable.get() && !own.areUntold()) {
       try {
         return call.get();
       } catch (RuntimeException e) {
@@ -145,53 +215,72 @@ public final class SharedMirror implements KeyMirror {
     return otherwise;
   }
 
-  private void noteFailure(@Nullable RuntimeException cause) {
-    if (failures.getAndIncrement() == repairedFailures) {
+  private void noteFailure(RuntimeException cause) {
+    if (!unreachable.getAndSet(true)) {
       LOG.log(
           System.Logger.Level.WARNING,
           catalog.name() + " cannot be reached. Look-ups go to the store until it can.",
           cause);
+      // If only one connection has failed, the others must hear of a missed insert at once.
+      catalog.client().chores().execute(this::tryHeartbeat);
     }
-    scheduleCheck();
+    scheduleHeartbeat();
   }
 
-  private void scheduleCheck() {
-    if (!checkScheduled.get() && checkScheduled.compareAndSet(false, true)) {
-      long delay = catalog.client().timing().checkInterval().toMillis();
-      Future<?> unused = catalog.client().chores().schedule(this::check, delay, MILLISECONDS);
+  private void scheduleHeartbeat() {
+    if (!heartbeatScheduled.get() && heartbeatScheduled.compareAndSet(false, true)) {
+      Runnable task =
+          () -> {
+            heartbeatScheduled.set(false);
+            if (mustStay() || registered) {
+              tryHeartbeat();
+            }
+          };
+      Future<?> unused =
+          catalog.client().chores().schedule(task, timing.checkInterval().toMillis(), MILLISECONDS);
     }
   }
 
-  private void check() {
+  /** A closed guard stays only until Redis has heard all that it needs to. */
+  private boolean mustStay() {
+    return open || unreachable.get() || own.areUntold() || own.areRunning();
+  }
+
+  private void tryHeartbeat() {
     try {
-      catchUp();
+      heartbeat();
+      if (own.areUntold()) {
+        heartbeat();
+      }
     } catch (RuntimeException e) {
       noteFailure(e);
-    } finally {
-      checkScheduled.set(false);
-      if (!isReachable() || inserts.arePending() || unsentStaleKeys.get() > 0) {
-        scheduleCheck();
-      }
     }
   }
 
-  private void catchUp() {
-    long failuresSoFar = failures.get();
-    inserts.catchUp();
-    State suspension = unsentSuspension.get();
-    if (suspension != null) {
-      filters.suspend(suspension);
-      unsentSuspension.compareAndSet(suspension, null);
+  private void heartbeat() {
+    heartbeatTurn.lock();
+    try {
+      OwnInserts.Report report = own.report();
+      registered = mustStay();
+      Duration silence = registered ? timing.silence() : Duration.ZERO;
+      CatalogEntry entry = register.heartbeat(client, silence, report.unknownKeys());
+      if (report.suspend()) {
+        filters.suspend(State.BULK_WRITE);
+        own.told(report, entry.epoch());
+      } else if (registered) {
+        own.sawEpoch(entry.epoch(), false);
+      }
+      if (unreachable.get()) {
+        Shards serving = catalog.serving();
+        // Throws unless every node of a cluster answers. A lost shard is no outage.
+        boolean unused = serving != null && serving.isWhole();
+        unreachable.set(false);
+      }
+    } finally {
+      heartbeatTurn.unlock();
     }
-    long staleKeys = unsentStaleKeys.get();
-    if (staleKeys > 0 && sendStale(staleKeys)) {
-      unsentStaleKeys.addAndGet(-staleKeys);
-    }
-    if (failuresSoFar != repairedFailures) {
-      Shards serving = catalog.serving();
-      // Throws unless every node of a cluster answers. A lost shard is no outage.
-      boolean unused = serving != null && serving.isWhole();
-      repairedFailures = failuresSoFar;
+    if (registered) {
+      scheduleHeartbeat();
     }
   }
 }

@@ -9,6 +9,7 @@ import io.bloomkit.redis.internal.store.Catalog;
 import io.bloomkit.redis.internal.store.CatalogEntry;
 import io.bloomkit.redis.internal.wire.Timers;
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A guard's next filter. Thread-safe. */
@@ -50,8 +51,10 @@ final class SharedRebuild implements KeyMirror.Rebuild {
   private void openToInserts() {
     CatalogEntry entry = build.accept();
     openedAtServerTime = entry.now();
-    // A young entry may stand in for a lost one, whose inserts have yet to register again.
-    long ageMillis = Math.max(0, entry.now() - entry.epoch() / 1000);
+    // After a loss or an outage, clients need time to say that they have unknown keys.
+    String suspension = Objects.requireNonNullElse(entry.suspension(), "0");
+    long suspendedAt = Long.parseLong(suspension.substring(suspension.indexOf(':') + 1));
+    long ageMillis = Math.max(0, entry.now() - Math.max(entry.epoch(), suspendedAt) / 1000);
     Duration wait = catalog.client().timing().grace().minusMillis(ageMillis);
     commitNotBefore = System.nanoTime() + wait.toNanos();
   }

@@ -39,21 +39,30 @@ public final class Build implements AutoCloseable {
         catalog.client().chores().scheduleWithFixedDelay(this::renew, period, period, MILLISECONDS);
   }
 
-  /** Returns the serving generation, which is an empty one of this header if there was none. */
-  public static Generation createIfAbsent(Catalog catalog, Header header) {
+  /**
+   * Returns the serving generation, which is an empty one of this header if there was none.
+   *
+   * @param overRemains whether to go on if there are shards of a filter whose entry is lost
+   */
+  public static Generation createIfAbsent(Catalog catalog, Header header, boolean overRemains) {
     while (true) {
       Generation generation = Generation.fresh(false, header);
       CatalogEntry entry = claim(catalog, "begin-first", generation);
       Generation serving = entry.serving();
       if (entry.done()) {
         try (Build build = new Build(catalog, generation)) {
-          if (catalog.hasRemains()) {
+          if (!catalog.hasRemains()) {
+            build.shards.allocate();
+            build.commit();
+            return generation;
+          } else if (!overRemains) {
             throw Losses.partly(catalog.name());
           }
-          build.shards.allocate();
-          build.commit();
-          return generation;
         }
+        // The remains are unreadable without their header. This is a filter that has lost every
+        // shard.
+        catalog.restore(Generation.fresh(false, header), 0);
+        catalog.deleteStrays();
       } else if (serving != null) {
         return serving;
       }
@@ -118,6 +127,7 @@ public final class Build implements AutoCloseable {
       catalog.deleteStrays();
     }
     shards.allocate();
+    catalog.spreadExpiry(catalog.read());
   }
 
   Shards shards() {

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.Protocol;
 
@@ -32,6 +34,7 @@ public final class Catalog {
   private final FilterName name;
   private final @Nullable FilterType type;
   private volatile @Nullable Shards lastSeenServing;
+  private volatile long lastSeenBypass;
 
   /** A null type accepts any. */
   public Catalog(Client client, String name, @Nullable FilterType type) {
@@ -60,13 +63,22 @@ public final class Catalog {
   /** Starts an operation of catalog.lua. */
   public Call operation(String operation) {
     return Script.CATALOG
-        .call(operation, name.catalogKey())
+        .call(operation, name.catalogKey(), name.clientsKey())
         .add(type == null ? new byte[0] : type.encode().getBytes(UTF_8));
   }
 
   /** Sends an operation. The entry must be {@linkplain #tidy tidied} before its shards are used. */
   public CatalogEntry send(Call operation) {
-    CatalogEntry entry = CatalogEntry.decode((List<?>) transport.send(operation), name);
+    return decode(transport.send(operation));
+  }
+
+  /** Sends several operations in one round trip. */
+  public List<CatalogEntry> send(List<Call> operations) {
+    return transport.send(operations).stream().map(this::decode).toList();
+  }
+
+  private CatalogEntry decode(Object reply) {
+    CatalogEntry entry = CatalogEntry.decode((List<?>) reply, name);
     FilterType found = entry.type();
     if (type != null && found != null && !found.equals(type)) {
       throw new IllegalArgumentException(
@@ -118,6 +130,7 @@ public final class Catalog {
                   .add(encode(abandoned)));
     }
     Generation serving = entry.serving();
+    lastSeenBypass = serving == null ? 0 : entry.bypassed();
     lastSeenServing = serving == null ? null : live(serving);
     return entry;
   }
@@ -125,6 +138,11 @@ public final class Catalog {
   /** As {@link #serving}, from the last entry that was read and without a round trip. */
   public @Nullable Shards lastSeenServing() {
     return lastSeenServing;
+  }
+
+  /** The {@link CatalogEntry#bypassed} that goes with {@link #lastSeenServing}. */
+  public long lastSeenBypass() {
+    return lastSeenBypass;
   }
 
   private static byte[] encode(@Nullable Generation generation) {
@@ -154,6 +172,47 @@ public final class Catalog {
     deleteStrays();
     if (!live(serving).stamp()) {
       throw Losses.partly(name);
+    }
+  }
+
+  public void expireAt(long millis) {
+    CatalogEntry entry = send(operation("expire").add(millis));
+    if (entry.isOfGuard()) {
+      throw new IllegalArgumentException(name + " is a cache guard, which cannot expire. Drop it.");
+    } else if (!entry.done()) {
+      throw Losses.missing(name);
+    }
+    spreadExpiry(entry);
+  }
+
+  /** Gives the entry's expiry to all other keys, and again if another client has changed it. */
+  void spreadExpiry(CatalogEntry start) {
+    CatalogEntry entry = start;
+    for (long spread = 0; entry.expires() != 0 && entry.expires() != spread; entry = read()) {
+      spread = entry.expires();
+      List<Generation> all =
+          Stream.of(entry.next(), entry.serving()).filter(Objects::nonNull).toList();
+      // A build has a journal for each shard of the serving generation.
+      int shards = all.stream().mapToInt(Generation::shards).max().orElse(0);
+      for (Generation generation : all) {
+        live(generation).expire(shards, spread);
+      }
+    }
+  }
+
+  /** Makes a generation the serving one if there is no entry, and returns the one that is then. */
+  @Nullable Generation restore(Generation generation, long expires) {
+    return tidy(send(operation("restore").add(generation.encode()).add(expires))).serving();
+  }
+
+  /** Gives the serving generation empty shards in place of those that were evicted. */
+  void refill(Generation generation) {
+    live(generation).refill();
+    CatalogEntry entry = read();
+    if (generation.equals(entry.serving())) {
+      spreadExpiry(entry);
+    } else {
+      live(generation).delete();
     }
   }
 

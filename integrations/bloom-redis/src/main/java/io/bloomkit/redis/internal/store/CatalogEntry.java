@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param epoch when a guard's entry was made or last started afresh, or {@link #NO_EPOCH}
  * @param staleKeys a guard's deletes that left their key counted
  * @param suspension why and when a guard was last suspended, unless it has been rebuilt since
+ * @param bypassed when a guard was suspended for a row that it lacked, or 0 if not lately
+ * @param built when the rebuild of a guard's filter began, a colon, and when it ended
+ * @param expires when a filter expires, or 0
+ * @param firstDeadline by when the most overdue of a guard's clients must call again, or 0
  */
 public record CatalogEntry(
     boolean done,
@@ -32,7 +36,11 @@ public record CatalogEntry(
     @Nullable Generation abandoned,
     long epoch,
     long staleKeys,
-    @Nullable String suspension) {
+    @Nullable String suspension,
+    long bypassed,
+    @Nullable String built,
+    long expires,
+    long firstDeadline) {
 
   public static final long NO_EPOCH = 0;
 
@@ -58,7 +66,11 @@ public record CatalogEntry(
         generation(reply.get(8), name),
         number(reply.get(9)),
         number(reply.get(10)),
-        text(reply.get(11)));
+        text(reply.get(11)),
+        number(reply.get(12)),
+        text(reply.get(13)),
+        number(reply.get(14)),
+        number(reply.get(15)));
   }
 
   boolean isOfGuard() {

@@ -23,6 +23,10 @@ public record FilterName(String text) {
     return ("bloomkit:{" + text + "}:catalog").getBytes(UTF_8);
   }
 
+  byte[] clientsKey() {
+    return ("bloomkit:{" + text + "}:clients").getBytes(UTF_8);
+  }
+
   byte[] liveKey(int shard) {
     return shardKey(shard, "live");
   }

@@ -11,8 +11,8 @@ public final class Losses {
   public static FilterLostException missing(FilterName name) {
     return of(
         name,
-        "is not in Redis: it was never created, or was dropped, evicted, flushed or lost in a"
-            + " restart."
+        "is not in Redis: it has expired, or was never created, or was dropped, evicted, flushed or"
+            + " lost in a restart."
             + REFILL
             + ", or create it.");
   }
@@ -38,8 +38,8 @@ public final class Losses {
   static FilterLostException createdAnew(FilterName name) {
     return of(
         name,
-        "was dropped or lost after it was opened, and the one now under its name lacks the earlier"
-            + " keys."
+        "has expired, or was dropped or lost, since it was opened, and the one now under its name"
+            + " lacks the earlier keys."
             + REFILL
             + ", or open it again.");
   }

@@ -5,6 +5,7 @@ import io.bloomkit.counting.internal.Rebuilder.HashScan;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.redis.FilterLostException;
+import io.bloomkit.redis.RedisFilters;
 import io.bloomkit.redis.SharedFilterException;
 import io.bloomkit.redis.internal.wire.Timers;
 import io.bloomkit.redis.internal.wire.Timing;
@@ -13,6 +14,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * A filter by its name. It remembers the serving generation, and looks in the catalog only when a
@@ -28,8 +30,10 @@ public final class OpenFilter {
 
   private final Catalog catalog;
   private final Timing timing;
-  private final boolean anyStamp;
+  private final boolean tolerant;
   private final Funnel<?> funnel;
+  private final Shards opened;
+  private final AtomicBoolean warned = new AtomicBoolean();
   private volatile Shards shards;
 
   /** Covers every generation seen so far, since a call may have been answered by any of them. */
@@ -38,13 +42,14 @@ public final class OpenFilter {
   /** The {@code nanoTime} until which puts assume that a build is under way. */
   private volatile long journaledUntil = System.nanoTime();
 
-  /** With {@code anyStamp}, shards answer even if they may have lost writes. */
-  public OpenFilter(Catalog catalog, Generation serving, Funnel<?> funnel, boolean anyStamp) {
+  /** With {@code tolerant}, shards answer even if they may have lost writes, or were evicted. */
+  public OpenFilter(Catalog catalog, Generation serving, Funnel<?> funnel, boolean tolerant) {
     this.funnel = funnel;
     this.catalog = catalog;
     this.timing = catalog.client().timing();
-    this.anyStamp = anyStamp;
-    this.shards = shardsOf(serving);
+    this.tolerant = tolerant;
+    this.opened = shardsOf(serving);
+    this.shards = opened;
   }
 
   private Shards shardsOf(Generation generation) {
@@ -55,7 +60,7 @@ public final class OpenFilter {
     if (generation.header().holdsOldKeys()) {
       holdsOldKeys = true;
     }
-    return anyStamp ? catalog.live(generation).withAnyStamp() : catalog.live(generation);
+    return tolerant ? catalog.live(generation).withAnyStamp() : catalog.live(generation);
   }
 
   public boolean holdsOldKeys() {
@@ -85,6 +90,29 @@ public final class OpenFilter {
         }
       }
     }
+  }
+
+  /**
+   * Removes keys from the generation that was opened, and returns how many may have been there. Any
+   * later one may lack a key that was put, and lowering its counters there would lose other keys.
+   */
+  public int remove(long[] hashes, int count) {
+    KeyBatch batch = new KeyBatch(KeyBatch.Operation.REMOVE, hashes, count);
+    while (shards == opened) {
+      if (batch.sendTo(opened)) {
+        return batch.tally();
+      }
+      Shards unused = successorOf(opened);
+    }
+    if (!warned.getAndSet(true)) {
+      System.getLogger(RedisFilters.class.getName())
+          .log(
+              System.Logger.Level.WARNING,
+              catalog.name()
+                  + " was replaced, so removes leave their keys in it. To remove keys of"
+                  + " the new contents, open it again.");
+    }
+    return count;
   }
 
   /** Sending the keys over and over would slow down the build that they are waiting for. */
@@ -176,10 +204,14 @@ public final class OpenFilter {
     }
   }
 
-  /** Follows a replacement. Whatever else makes a shard go is an error. */
+  /**
+   * Follows a replacement. Whatever else makes a shard go is an error, unless that is tolerated.
+   */
   private Shards successorOf(Shards missing) {
     Shards serving = serving(missing);
-    if (serving == missing) {
+    if (serving == missing && tolerant) {
+      catalog.refill(missing.generation());
+    } else if (serving == missing) {
       throw missing.withAnyStamp().isWhole()
           ? Losses.mayLackWrites(catalog.name())
           : Losses.partly(catalog.name());
@@ -197,11 +229,16 @@ public final class OpenFilter {
       lost.addSuppressed(otherType);
       throw lost;
     }
+    long expiry = serving == null && tolerant ? known.expiry() : -1;
+    if (expiry >= 0) {
+      // The entry was evicted, and not the whole filter.
+      serving = catalog.restore(known.generation(), expiry);
+    }
     if (serving == null) {
       throw Losses.missing(catalog.name());
     } else if (serving.id() == known.generation().id()) {
       return known;
-    } else if (!serving.filled()) {
+    } else if (!serving.filled() && !tolerant) {
       throw Losses.createdAnew(catalog.name());
     }
     Shards successor = shardsOf(serving);

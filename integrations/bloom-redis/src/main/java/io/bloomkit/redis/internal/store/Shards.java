@@ -22,8 +22,8 @@ import redis.clients.jedis.args.RawableFactory;
 /*
  * A shard is a string of big-endian words, which is how BITFIELD reads them: the marker of its
  * generation, the stamp of its server's term, then one segment of each partition. Every call checks
- * both, and takes a shard that fails either check for missing. Only allocate creates a key, so a
- * shard that has gone stays gone and never reads as zeros.
+ * both, and takes a shard that fails either check for missing. No put creates a key, so a
+ * shard that has gone never reads as zeros, unless a client that tolerates that refills it.
  */
 
 /** The keys in Redis of one generation, as whole strings and as segments. Thread-safe. */
@@ -129,8 +129,45 @@ public final class Shards {
 
   /** Creates empty shards. */
   void allocate() {
-    long lastByte = ((long) LEADING_WORDS + layout.words() / layout.segments()) * Long.BYTES - 1;
-    onEach(shard -> script("allocate", shard).add(lastByte));
+    onEach(shard -> script("allocate", shard).add(lastByte()));
+  }
+
+  /** Creates those that are missing, empty. They answer only to calls that take any stamp. */
+  void refill() {
+    onEach(
+        shard ->
+            script(
+                    Script.SHARD,
+                    "refill",
+                    generation.id(),
+                    true,
+                    key(shard),
+                    name.journalKey(shard))
+                .add(lastByte()));
+  }
+
+  private long lastByte() {
+    return ((long) LEADING_WORDS + layout.words() / layout.segments()) * Long.BYTES - 1;
+  }
+
+  /**
+   * Sets the expiry of whichever keys of the first {@code shards} have this generation's marker.
+   */
+  void expire(int shards, long millis) {
+    long id = generation.id();
+    transport.send(
+        IntStream.range(0, shards)
+            .mapToObj(i -> new byte[][] {name.buildKey(i, id), name.liveKey(i), name.journalKey(i)})
+            .map(keys -> script(Script.SHARD, "expire", id, true, keys).add(millis))
+            .toList());
+  }
+
+  /** Returns when the shards that are left expire, 0 for never, or -1 if none is left. */
+  long expiry() {
+    return onEach(shard -> script("expiry", shard)).stream()
+        .mapToLong(Long.class::cast)
+        .max()
+        .orElseThrow();
   }
 
   boolean has(int shard) {

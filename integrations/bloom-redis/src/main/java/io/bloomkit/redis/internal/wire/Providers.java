@@ -10,6 +10,9 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.ConnectionPoolConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
@@ -35,15 +38,18 @@ public final class Providers {
 
   private Providers() {}
 
-  public static ConnectionProvider toServer(URI server, Duration timeout) {
-    return new PooledConnectionProvider(address(server), client(server, timeout), pool(timeout));
+  public static ConnectionProvider toServer(
+      URI server, Duration timeout, @Nullable SSLContext tls) {
+    return new PooledConnectionProvider(
+        address(server), client(server, timeout, tls), pool(timeout));
   }
 
   /** Checks the arguments now. The supplier throws unless a seed answers. */
-  public static Supplier<ConnectionProvider> toCluster(List<URI> seeds, Duration timeout) {
+  public static Supplier<ConnectionProvider> toCluster(
+      List<URI> seeds, Duration timeout, @Nullable SSLContext tls) {
     Checks.keyCount("the number of seed nodes", seeds.size());
     Set<HostAndPort> nodes = seeds.stream().map(Providers::address).collect(Collectors.toSet());
-    JedisClientConfig client = client(seeds.get(0), timeout);
+    JedisClientConfig client = client(seeds.get(0), timeout, tls);
     return () -> new ClusterConnectionProvider(nodes, client, pool(timeout));
   }
 
@@ -66,17 +72,21 @@ public final class Providers {
 
   // What replaces ssl() would ignore the JVM's default SSLContext, and its client certificate.
   @SuppressWarnings("deprecation")
-  private static JedisClientConfig client(URI address, Duration timeout) {
+  private static JedisClientConfig client(URI address, Duration timeout, @Nullable SSLContext tls) {
     Checks.inRange("the timeout in milliseconds", timeout.toMillis(), 1, Integer.MAX_VALUE);
     Matcher parts = parse(address);
     URI uri = URI.create(parts.group("start") + "host" + parts.group("end"));
+    // Jedis checks that a certificate is for the right host only from 7.5 on.
+    SSLParameters checkHostName = new SSLParameters();
+    checkHostName.setEndpointIdentificationAlgorithm("HTTPS");
     return DefaultJedisClientConfig.builder()
         .user(JedisURIHelper.getUser(uri))
         .password(JedisURIHelper.getPassword(uri))
         .database(JedisURIHelper.getDBIndex(uri))
         .protocol(JedisURIHelper.getRedisProtocol(uri))
         .ssl(JedisURIHelper.isRedisSSLScheme(uri))
-        .sslSocketFactory(new CheckedTls())
+        .sslParameters(checkHostName)
+        .sslSocketFactory(tls == null ? null : tls.getSocketFactory())
         .timeoutMillis((int) timeout.toMillis())
         .build();
   }

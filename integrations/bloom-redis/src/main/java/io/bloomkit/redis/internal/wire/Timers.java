@@ -4,7 +4,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.bloomkit.redis.SharedFilterException;
 import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
@@ -26,14 +28,18 @@ public final class Timers {
 
   /** Starts each task at once. Once shut down, it runs them on the caller's thread. */
   static ExecutorService pool(String name) {
+    return pool(name, 0, Integer.MAX_VALUE, new SynchronousQueue<>());
+  }
+
+  /** As {@link #pool(String)}, but tasks wait while this many are running. */
+  public static ExecutorService queue(String name, int threads) {
+    return pool(name, threads, threads, new LinkedBlockingQueue<>());
+  }
+
+  private static ExecutorService pool(
+      String name, int least, int most, BlockingQueue<Runnable> waiting) {
     return new ThreadPoolExecutor(
-        0,
-        Integer.MAX_VALUE,
-        10,
-        SECONDS,
-        new SynchronousQueue<>(),
-        daemons(name),
-        (task, pool) -> task.run());
+        least, most, 10, SECONDS, waiting, daemons(name), (task, pool) -> task.run());
   }
 
   private static ThreadFactory daemons(String name) {

@@ -1,5 +1,6 @@
--- Everything that reads or changes a filter's catalog entry, the hash KEYS[1]. ARGV[3] is the type that
--- the caller expects, or '' for any. The reply says whether the operation took effect, and gives the
+-- Everything that reads or changes a filter's catalog entry, the hash KEYS[1]. KEYS[2] has the deadlines
+-- of a guard's clients. ARGV[3] is the type that the caller expects, or '' for any.
+-- The reply says whether the operation took effect, and gives the
 -- entry as it is afterwards. All of it is safe to repeat.
 --
 -- A generation moves through the entry's fields like this:
@@ -14,10 +15,11 @@
 --
 -- Only a guard is suspended, or reacts to a new term here. A filter's shards do that by their stamps.
 -- A full server lets a script go on once it has deleted something, so what frees memory starts with HDEL.
-local key, expectedType = KEYS[1], ARGV[3]
+local key, clients, expectedType = KEYS[1], KEYS[2], ARGV[3]
 local FORMAT = '1'
 local FIELDS = {'format', 'type', 'serving', 'previous', 'next', 'accepting', 'abandoned', 'epoch',
-  'stale', 'suspended', 'lease', 'run', 'stale-at-begin', 'cursor'}
+  'stale', 'suspended', 'bypassed', 'built', 'expires', 'lease', 'run', 'stale-at-begin', 'begun', 'cursor'}
+local REPLIED_FIELDS = 13
 local time = call('TIME')
 local now, micros = time[1] * 1000 + math.floor(time[2] / 1000), time[1] .. string.format('%06d', time[2])
 
@@ -43,11 +45,16 @@ end
 
 local function decimal(number) return string.format('%d', number) end
 
+local function firstDeadline()
+  return entry.epoch and call('ZRANGE', clients, '0', '0', 'WITHSCORES')[2] or false
+end
+
 local function reply(done)
   local result = {done and 1 or 0, now}
-  for i = 1, 10 do
+  for i = 1, REPLIED_FIELDS do
     result[i + 2] = entry[FIELDS[i]]
   end
+  result[REPLIED_FIELDS + 3] = firstDeadline()
   return result
 end
 
@@ -67,14 +74,14 @@ end
 local function abandon()
   local generation = entry.next
   if generation then
-    delete('next', 'lease', 'accepting', 'stale-at-begin')
+    delete('next', 'lease', 'accepting', 'stale-at-begin', 'begun')
     set {abandoned = generation}
   end
 end
 
 local function retire()
   local serving = entry.serving
-  delete('serving', 'stale')
+  delete('serving', 'stale', 'built')
   abandon()
   if serving then
     -- In the middle of a switch, some of its shards are not yet live. The others go as strays.
@@ -82,14 +89,21 @@ local function retire()
   end
 end
 
+local function suspend(reason)
+  retire()
+  establish()
+  set {suspended = reason .. ':' .. micros, bypassed = reason == 'BYPASSED' and micros or nil}
+end
+
 local function removeIfEmpty()
   if not (entry.serving or entry.previous or entry.next or entry.abandoned or entry.epoch) then
-    call('UNLINK', key)
+    call('UNLINK', key, clients)
     entry.format, entry.type = false, false
   end
 end
 
--- A guard's pending inserts are fields too. The value is a deadline, then ':' and a count unless that is 1.
+-- A guard's pending inserts and recent deletes are fields too.
+-- The value is a deadline, then ':' and a count unless that is 1.
 local function pending(value)
   local deadline, count = string.match(value or '0', '^(%d+):?(%d*)$')
   return tonumber(deadline) >= now and (tonumber(count) or 1) or 0, tonumber(deadline)
@@ -101,9 +115,9 @@ local function addEnded(hash, millis)
     decimal(math.max(deadline, now + millis)) .. ':' .. math.min(15, before + 1))
 end
 
--- Looks at a few more inserts than the caller adds, so that expired ones cannot pile up.
+-- Looks at a few more of those fields than the caller adds, so that expired ones cannot pile up.
 local function sweep(count)
-  local page = call('HSCAN', key, entry.cursor or '0', 'MATCH', 'insert:*', 'COUNT', count)
+  local page = call('HSCAN', key, entry.cursor or '0', 'MATCH', '*:*', 'COUNT', count)
   for i = 1, #page[2], 2 do
     if pending(page[2][i + 1]) == 0 then
       call('HDEL', key, page[2][i])
@@ -126,6 +140,11 @@ if entry.epoch and not trusts(entry.run) then
   retire()
   startEpoch()
 end
+-- A client that has fallen silent may be inserting rows without Redis.
+if not entry.previous and (tonumber(firstDeadline()) or now) < now then
+  call('ZREMRANGEBYSCORE', clients, '-inf', now)
+  suspend('NO_FILTER')
+end
 
 if operation == 'read' then
   return reply(true)
@@ -135,19 +154,19 @@ elseif operation == 'begin' or operation == 'begin-first' then
     return reply(entry.next == ARGV[4])
   end
   establish()
-  set {next = ARGV[4], lease = decimal(now + ARGV[5]), ['stale-at-begin'] = entry.stale or nil}
+  set {next = ARGV[4], lease = decimal(now + ARGV[5]), ['stale-at-begin'] = entry.stale or nil,
+    begun = entry.epoch and decimal(now) or nil}
 
 elseif operation == 'drop' or operation == 'suspend' then
   if entry.previous then
     return reply(false)
   end
-  retire()
   if operation == 'drop' then
+    retire()
     delete('epoch', 'suspended')
     removeIfEmpty()
   else
-    establish()
-    set {suspended = ARGV[4] .. ':' .. micros}
+    suspend(ARGV[4])
   end
 
 elseif operation == 'tidied' then
@@ -159,45 +178,73 @@ elseif operation == 'tidied' then
   end
   removeIfEmpty()
 
-elseif operation == 'add-stale' then
-  if entry.serving or entry.next then
-    set {stale = decimal((entry.stale or 0) + ARGV[4])}
+elseif operation == 'expire' then
+  if not entry.serving or entry.epoch then
+    return reply(false)
+  end
+  set {expires = ARGV[4]}
+  call('PEXPIREAT', key, ARGV[4])
+
+-- This takes a generation whose entry is lost, and when it expires, or 0.
+elseif operation == 'restore' then
+  if not entry.format then
+    establish()
+    set {serving = ARGV[4], expires = ARGV[5] ~= '0' and ARGV[5] or nil}
+    if entry.expires then
+      call('PEXPIREAT', key, ARGV[5])
+    end
+  end
+
+-- This takes the client's id, how long until its next call at most, or 0 if there is none, the id of its
+-- insert of unknown keys, and how long that is pending.
+elseif operation == 'heartbeat' then
+  if ARGV[7] == '0' then
+    call('HDEL', key, 'insert:' .. ARGV[6])
+  else
+    establish()
+    call('HSET', key, 'insert:' .. ARGV[6], decimal(now + ARGV[7]))
+  end
+  if ARGV[5] == '0' then
+    call('ZREM', clients, ARGV[4])
+  elseif entry.epoch then
+    call('ZADD', clients, decimal(now + ARGV[5]), ARGV[4])
   end
 
 elseif operation == 'sweep' then
   sweep(200)
 
--- These three take a time to live, then the ids of running inserts. An id begins with its key's hash.
-elseif operation == 'register' or operation == 'prolong' or operation == 'end' then
-  local millis, allKnown = tonumber(ARGV[4]), true
-  if operation == 'register' then
-    establish()
-  end
-  for i = 5, #ARGV do
-    local field = 'insert:' .. ARGV[i]
-    if operation ~= 'register' and pending(call('HGET', key, field)) == 0 then
-      allKnown = false
-    elseif operation ~= 'end' or (millis > 0 and entry.accepting) then
-      -- A rebuild that is reading the inserts could miss one that moved to another field.
-      call('HSET', key, field, decimal(now + millis))
-    else
-      call('HDEL', key, field)
-      if millis > 0 then
-        addEnded(sub(ARGV[i], 1, 16), millis)
-      end
+-- This takes a number of stale keys, a time to live, then the hashes of deleted keys.
+elseif operation == 'deleted' then
+  if entry.serving or entry.next then
+    set {stale = decimal((entry.stale or 0) + ARGV[4])}
+    for i = 6, #ARGV do
+      call('HSET', key, 'deleted:' .. ARGV[i], decimal(now + ARGV[5]))
     end
+    sweep(4 * (#ARGV - 4))
   end
-  if operation == 'end' then
+
+elseif operation == 'was-deleted' then
+  return reply(pending(call('HGET', key, 'deleted:' .. ARGV[4])) > 0)
+
+-- These two take a time to live, then the fields of running inserts, which have their keys' hashes in them.
+elseif operation == 'register' or (operation == 'end' and ARGV[4] ~= '0' and entry.accepting) then
+  -- A rebuild that is reading the inserts could miss one that moved to another field, so they stay.
+  local deadline, list = decimal(now + ARGV[4]), {}
+  for i = 5, #ARGV do
+    list[2 * i - 9], list[2 * i - 8] = ARGV[i], deadline
+  end
+  establish()
+  return reply(call('HSET', key, unpack(list)) == 0 or operation == 'register')
+
+elseif operation == 'end' then
+  local allKnown = call('HDEL', key, unpack(ARGV, 5)) == #ARGV - 4
+  if allKnown and ARGV[4] ~= '0' then
+    for i = 5, #ARGV do
+      addEnded(sub(ARGV[i], 8, 23), ARGV[4])
+    end
     sweep(4 * (#ARGV - 4))
   end
   return reply(allKnown)
-
--- This takes a time to live, then the hash of each insert that has ended.
-elseif operation == 'register-ended' then
-  establish()
-  for i = 5, #ARGV do
-    addEnded(ARGV[i], ARGV[4])
-  end
 
 -- The rest belong to the client that is building the next generation.
 elseif entry.next ~= ARGV[4] then
@@ -212,8 +259,13 @@ elseif operation == 'accept' then
 
 elseif operation == 'commit' then
   local stale = entry.stale and decimal(entry.stale - (entry['stale-at-begin'] or 0))
-  delete('next', 'lease', 'accepting', 'stale-at-begin', 'suspended')
-  set {previous = entry.serving or '', serving = ARGV[4], stale = stale or nil}
+  local built = entry.begun and entry.begun .. ':' .. decimal(now)
+  -- A bypass stops mattering once a filter has served for the minute of its probation.
+  if entry.built and now - string.match(entry.built, '%d+$') > 60000 then
+    delete('bypassed')
+  end
+  delete('next', 'lease', 'accepting', 'stale-at-begin', 'begun', 'suspended')
+  set {previous = entry.serving or '', serving = ARGV[4], stale = stale or nil, built = built or nil}
 
 elseif operation == 'abort' then
   abandon()

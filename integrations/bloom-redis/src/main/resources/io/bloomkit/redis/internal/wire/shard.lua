@@ -17,6 +17,21 @@ end
 if operation == 'allocate' then
   call('SETRANGE', key, ARGV[5], '\0')
   return call('SETRANGE', key, '0', marker .. stamp)
+elseif operation == 'refill' then
+  -- An evicted shard comes back empty, with a stamp that nobody trusts. KEYS[2] is its journal.
+  if head == '' then
+    call('SETRANGE', key, ARGV[5], '\0')
+    local state = call('EXISTS', KEYS[2]) == 1 and JOURNALED or PLAIN
+    call('SETRANGE', key, '0', sub(marker, 1, 7) .. string.char(bit.bxor(string.byte(marker, 8), state)))
+  end
+  return 1
+elseif operation == 'expire' then
+  for _, each in ipairs(KEYS) do
+    if call('GETRANGE', each, '0', '6') == sub(marker, 1, 7) then
+      call('PEXPIREAT', each, ARGV[5])
+    end
+  end
+  return 1
 elseif operation == 'open-journal' then
   if not marked then
     call('SET', key, marker .. stamp)
@@ -35,6 +50,8 @@ elseif not marked then
 elseif operation == 'delete' or operation == 'promote' then
   -- A promotion gets here when its new shard is lost. The old one must stop answering all the same.
   return call('UNLINK', key)
+elseif operation == 'expiry' then
+  return math.max(0, call('PEXPIRETIME', key))
 elseif operation == 'stamp' then
   return call('SETRANGE', key, '8', stamp)
 elseif not (ARGV[4] == '1' or trusts(sub(head, 9))) then
