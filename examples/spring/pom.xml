@@ -15,6 +15,9 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- Spring 7's test support needs JUnit 6. -->
+    <junit.version>6.0.3</junit.version>
+    <database.url>none</database.url>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <!-- These tests are short, and mostly load classes. -->
     <test.jvmArgs>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvmArgs>
@@ -46,16 +49,25 @@
       <artifactId>bloom-spring</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-redis</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-data-jpa</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-cache</artifactId>
+      <artifactId>spring-boot-starter-web</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.github.ben-manes.caffeine</groupId>
-      <artifactId>caffeine</artifactId>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <!-- Spring needs it at run time, and the parent declares it as provided. -->
@@ -72,11 +84,67 @@
       <artifactId>postgresql</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.bloomkit</groupId>
+      <artifactId>bloom-redis</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
     <profile>
-      <!-- Runs the application, given -Dshop. -->
+      <id>boot-4</id>
+      <activation>
+        <property>
+          <name>!spring-boot.version</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-flyway</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-webmvc-test</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-data-jpa-test</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <!-- Its slice annotations are in other packages. -->
+      <id>boot-3</id>
+      <activation>
+        <property>
+          <name>spring-boot.version</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <testExcludes>
+                <exclude>**/SlicesTest.java</exclude>
+              </testExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Runs the application, given -Dshop=Shop, or its benchmark, given -Dshop=Timings. -->
       <id>run</id>
       <activation>
         <property>
@@ -91,13 +159,14 @@
             <version>3.6.4</version>
             <executions>
               <execution>
-                <phase>compile</phase>
+                <phase>test-compile</phase>
                 <goals>
                   <goal>exec</goal>
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>-cp %classpath io.bloomkit.examples.shop.Shop</commandlineArgs>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>-Ddatabase.url=${database.url} -cp %classpath io.bloomkit.examples.shop.${shop}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

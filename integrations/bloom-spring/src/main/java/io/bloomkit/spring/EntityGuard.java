@@ -2,8 +2,10 @@ package io.bloomkit.spring;
 
 import io.bloomkit.counting.CacheGuard;
 import jakarta.persistence.EntityManagerFactory;
-import org.hibernate.Session;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.engine.spi.SessionImplementor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.objenesis.SpringObjenesis;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -17,17 +19,20 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * Optional<Product> product = guard.find(id, repository::findById);
  * }</pre>
  *
- * <p><b>Bulk and native statements raise no events.</b> Run those that insert through {@link
- * #bulkWrite(Runnable)}, or report their keys with {@link #inserted}.
+ * <p>With Spring Data and Spring Boot, {@link Guarded} does the same with less code. Bulk and
+ * native statements raise no events, so run those that insert through {@link #bulkWrite(Runnable)}.
  *
  * @param <K> the type of the entity's id
  */
 public class EntityGuard<K> extends SpringGuard<K> {
   private final EntityManagerFactory factory;
+  private final EntityWrites<K> writes;
 
-  EntityGuard(CacheGuard<K> guard, EntityManagerFactory factory, EntityTable<K> table) {
-    super(guard, table::forEachId);
+  EntityGuard(CacheGuard<K> guard, EntityManagerFactory factory, EntityColumn<K> column) {
+    super(guard, column::forEachKey);
     this.factory = factory;
+    this.writes = new EntityWrites<>(guard, column, () -> threadsSession(factory));
+    HibernateEvents.of(factory.unwrap(SessionFactoryImplementor.class)).add(writes);
   }
 
   /**
@@ -35,24 +40,47 @@ public class EntityGuard<K> extends SpringGuard<K> {
    * start-up, before anything writes the entity.
    *
    * @param guard a local or shared guard that has not been started
-   * @throws IllegalArgumentException if the class is no entity, or the factory has several tenants
+   * @throws IllegalArgumentException if the class is no entity, the guard's funnel is for another
+   *     type than the id's, or the factory has several tenants
    */
   public static <K> EntityGuard<K> of(
       CacheGuard<K> guard, EntityManagerFactory factory, Class<?> entity) {
-    SessionFactoryImplementor hibernate = factory.unwrap(SessionFactoryImplementor.class);
-    EntityTable<K> table = new EntityTable<>(hibernate, entity);
-    EntityGuard<K> result = new EntityGuard<>(guard, factory, table);
-    HibernateEvents.of(hibernate).add(new EntityWrites<>(guard, table));
-    return result;
+    EntityColumn<K> ids =
+        new EntityColumn<>(factory.unwrap(SessionFactoryImplementor.class), entity, null);
+    checkKeyType(guard, ids);
+    return new EntityGuard<>(guard, factory, ids);
+  }
+
+  /** A funnel's type is erased, so it shows only in what the funnel does with a blank key. */
+  @SuppressWarnings("unchecked")
+  private static <K> void checkKeyType(CacheGuard<K> guard, EntityColumn<K> ids) {
+    try {
+      guard.delete((K) new SpringObjenesis().newInstance(ids.keyType), () -> false);
+    } catch (ClassCastException e) {
+      throw new IllegalArgumentException(
+          "The id of %s is a %s, but the guard's funnel is for another type."
+              .formatted(ids.entity.getName(), ids.keyType.getName()),
+          e);
+    } catch (RuntimeException | InstantiationError e) {
+      // The key has no values, so a funnel of the right type may refuse it too.
+    }
   }
 
   /** Hibernate delays inserts until a flush, but finds the entities that are waiting for one. */
   @Override
   boolean mayHaveUnreportedRows() {
+    SessionImplementor session = threadsSession(factory);
+    return session != null
+        && (writes.hasQueued(session)
+            || (!TransactionSynchronizationManager.isCurrentTransactionReadOnly()
+                && session.getStatistics().getEntityCount() > 0));
+  }
+
+  private static @Nullable SessionImplementor threadsSession(EntityManagerFactory factory) {
     return TransactionSynchronizationManager.isActualTransactionActive()
-        && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
-        && TransactionSynchronizationManager.getResource(factory)
-            instanceof EntityManagerHolder holder
-        && holder.getEntityManager().unwrap(Session.class).getStatistics().getEntityCount() > 0;
+            && TransactionSynchronizationManager.getResource(factory)
+                instanceof EntityManagerHolder holder
+        ? holder.getEntityManager().unwrap(SessionImplementor.class)
+        : null;
   }
 }

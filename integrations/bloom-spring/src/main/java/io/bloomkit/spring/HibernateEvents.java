@@ -13,6 +13,8 @@ import org.hibernate.event.spi.PostDeleteEvent;
 import org.hibernate.event.spi.PostDeleteEventListener;
 import org.hibernate.event.spi.PostInsertEvent;
 import org.hibernate.event.spi.PostInsertEventListener;
+import org.hibernate.event.spi.PostUpdateEvent;
+import org.hibernate.event.spi.PostUpdateEventListener;
 import org.hibernate.event.spi.PostUpsertEvent;
 import org.hibernate.event.spi.PostUpsertEventListener;
 import org.hibernate.persister.entity.EntityPersister;
@@ -22,7 +24,26 @@ import org.springframework.util.ReflectionUtils;
 
 /** Listens for all guards of a factory, because Hibernate takes one listener of each class. */
 final class HibernateEvents
-    implements PostInsertEventListener, PostUpsertEventListener, PostDeleteEventListener {
+    implements PostInsertEventListener,
+        PostUpsertEventListener,
+        PostUpdateEventListener,
+        PostDeleteEventListener {
+  /**
+   * One row's insert, update or delete.
+   *
+   * @param session null for a stateless session of Hibernate 6
+   * @param before the attributes' values: null if there was no row, and empty if they are unknown
+   * @param after null if the row is gone
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Writes are never compared.
+  record Write(
+      @Nullable SharedSessionContractImplementor session,
+      EntityPersister persister,
+      Object entity,
+      Object id,
+      @Nullable Object @Nullable [] before,
+      @Nullable Object @Nullable [] after) {}
+
   /** Its return type differs between Hibernate 6 and 7, so a direct call links with only one. */
   private static final Method GET_SESSION = ClassUtils.getMethod(AbstractEvent.class, "getSession");
 
@@ -47,6 +68,7 @@ final class HibernateEvents
     // up.
     registry.getEventListenerGroup(EventType.POST_INSERT).prependListener(events);
     registry.getEventListenerGroup(EventType.POST_UPSERT).prependListener(events);
+    registry.getEventListenerGroup(EventType.POST_UPDATE).prependListener(events);
     registry.getEventListenerGroup(EventType.POST_DELETE).prependListener(events);
     return events;
   }
@@ -56,30 +78,34 @@ final class HibernateEvents
   }
 
   @Override
-  public void onPostInsert(PostInsertEvent event) {
-    inserted(event, event.getEntity(), event.getId());
+  public void onPostInsert(PostInsertEvent e) {
+    tell(new Write(sessionOf(e), e.getPersister(), e.getEntity(), e.getId(), null, e.getState()));
   }
 
   @Override
-  public void onPostUpsert(PostUpsertEvent event) {
-    inserted(event, event.getEntity(), event.getId());
-  }
-
-  private void inserted(AbstractEvent event, Object entity, Object id) {
-    for (EntityWrites<?> follower : followers) {
-      if (follower.follows(entity)) {
-        follower.inserted(sessionOf(event), id);
-      }
-    }
+  public void onPostUpsert(PostUpsertEvent e) {
+    tell(new Write(sessionOf(e), e.getPersister(), e.getEntity(), e.getId(), null, e.getState()));
   }
 
   @Override
-  public void onPostDelete(PostDeleteEvent event) {
-    for (EntityWrites<?> follower : followers) {
-      if (follower.follows(event.getEntity())) {
-        follower.deleted(sessionOf(event), event.getId());
-      }
-    }
+  public void onPostUpdate(PostUpdateEvent e) {
+    Object[] before = orUnknown(e.getOldState());
+    tell(new Write(sessionOf(e), e.getPersister(), e.getEntity(), e.getId(), before, e.getState()));
+  }
+
+  @Override
+  public void onPostDelete(PostDeleteEvent e) {
+    Object[] before = orUnknown(e.getDeletedState());
+    tell(new Write(sessionOf(e), e.getPersister(), e.getEntity(), e.getId(), before, null));
+  }
+
+  /** A stateless session does not know what a row held. */
+  private static Object[] orUnknown(Object @Nullable [] values) {
+    return values == null ? new Object[0] : values;
+  }
+
+  private void tell(Write write) {
+    followers.forEach(follower -> follower.follow(write));
   }
 
   @Override
@@ -87,7 +113,6 @@ final class HibernateEvents
     return false;
   }
 
-  /** Returns null for a stateless session of Hibernate 6. */
   private static @Nullable SharedSessionContractImplementor sessionOf(AbstractEvent event) {
     return (SharedSessionContractImplementor) ReflectionUtils.invokeMethod(GET_SESSION, event);
   }

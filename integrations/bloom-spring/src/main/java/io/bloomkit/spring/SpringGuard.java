@@ -3,10 +3,12 @@ package io.bloomkit.spring;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.GuardTransaction;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
@@ -24,7 +26,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 public abstract class SpringGuard<K> implements SmartLifecycle {
   final CacheGuard<K> guard;
   private final CacheGuard.KeySource<K> scan;
-  private Duration interval = ChronoUnit.FOREVER.getDuration();
+  private @Nullable Duration interval;
   private volatile boolean running;
 
   SpringGuard(CacheGuard<K> guard, CacheGuard.KeySource<K> scan) {
@@ -32,14 +34,19 @@ public abstract class SpringGuard<K> implements SmartLifecycle {
     this.scan = Objects.requireNonNull(scan, "scan");
   }
 
-  /** Returns an empty optional if the row definitely does not exist, or else runs the finder. */
+  /** Runs the finder, or gives an empty optional without it, as {@link CacheGuard#loadOptional}. */
   public <V> Optional<V> find(K key, Function<? super K, Optional<V>> finder) {
     return mayHaveUnreportedRows()
         ? finder.apply(key)
         : guard.loadOptional(key, () -> finder.apply(key));
   }
 
-  /** Returns false if the row definitely does not exist. */
+  /** Runs the query, or gives false without it, as {@link CacheGuard#exists}. */
+  public boolean exists(K key, Predicate<? super K> query) {
+    return mayHaveUnreportedRows() ? query.test(key) : guard.exists(key, () -> query.test(key));
+  }
+
+  /** Returns the filter's bare answer, which cannot be checked. Prefer {@link #exists}. */
   public boolean mightExist(K key) {
     return mayHaveUnreportedRows() || guard.mightExist(key);
   }
@@ -52,29 +59,41 @@ public abstract class SpringGuard<K> implements SmartLifecycle {
    * before the commit. Outside of one, call it before the statement if you have the key by then.
    */
   public void inserted(K key) {
-    AmbientWrites<K> ambient = AmbientWrites.join(guard);
-    if (ambient == null) {
-      guard.insert(key, () -> true);
-    } else {
-      ambient.handle.inserted(key);
-    }
+    insertedAll(List.of(key));
+  }
+
+  /** As {@link #inserted} for each key. A shared guard sends them together. */
+  public void insertedAll(Collection<? extends K> keys) {
+    report(
+        writes -> {
+          keys.forEach(writes::queueInsert);
+          writes.sendQueued();
+          return true;
+        });
   }
 
   /**
    * Runs statements that write rows whose keys you do not have, and returns their result. Look-ups
    * pass through to the store until the commit, and then until the guard has rebuilt itself.
+   * Outside a Spring transaction the commit is unknown, and that takes the {@linkplain
+   * CacheGuard#commitWindow commit window}.
    */
   public <R extends @Nullable Object> R bulkWrite(Supplier<R> statements) {
+    return report(
+        writes -> {
+          writes.insertedUnknownKeys();
+          return statements.get();
+        });
+  }
+
+  private <R extends @Nullable Object> R report(Function<GuardTransaction<K>, R> writes) {
     AmbientWrites<K> ambient = AmbientWrites.join(guard);
     if (ambient != null) {
-      ambient.handle.insertedUnknownKeys();
-      return statements.get();
+      return writes.apply(ambient.handle);
     }
-    try (GuardTransaction<K> own = guard.begin()) {
-      own.insertedUnknownKeys();
-      R result = statements.get();
-      own.committed();
-      return result;
+    // There may be a transaction all the same, which Spring does not manage.
+    try (GuardTransaction<K> neverCommitted = guard.begin()) {
+      return writes.apply(neverCommitted);
     }
   }
 
@@ -116,9 +135,12 @@ public abstract class SpringGuard<K> implements SmartLifecycle {
     return guard.stats();
   }
 
-  /** Also replaces a filter that is older than this, as {@link CacheGuard#start} describes. */
+  /** Sets the age at which the filter is replaced, as {@link CacheGuard#start} describes. */
   public synchronized void setRebuildInterval(Duration interval) {
-    this.interval = Objects.requireNonNull(interval, "interval");
+    if (interval.isNegative() || interval.isZero()) {
+      throw new IllegalArgumentException("The interval must be positive, but is " + interval + ".");
+    }
+    this.interval = interval;
     if (running) {
       stop();
       start();
@@ -128,7 +150,11 @@ public abstract class SpringGuard<K> implements SmartLifecycle {
   @Override
   public synchronized void start() {
     if (!running) {
-      guard.start(interval, scan);
+      if (interval == null) {
+        guard.start(scan);
+      } else {
+        guard.start(interval, scan);
+      }
       running = true;
     }
   }

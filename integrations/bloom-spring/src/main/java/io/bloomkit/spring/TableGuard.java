@@ -26,21 +26,16 @@ public class TableGuard<K> extends SpringGuard<K> {
   }
 
   /**
-   * Runs a delete, and returns its row count. If that is positive, the key is uncounted when the
-   * transaction commits. Outside of a transaction it becomes a stale key.
+   * Runs a delete, and returns its row count. Unless that is 0, the key is stale until the next
+   * rebuild: a commit that Spring reports does not prove that the delete has lasted.
    *
    * @param statement deletes the key's row, and gives the row count that the database reported
    */
   public int delete(K key, IntSupplier statement) {
     Objects.requireNonNull(key, "key");
-    AmbientWrites<K> ambient = AmbientWrites.join(guard);
     int rows = statement.getAsInt();
-    if (rows > 0 && ambient != null) {
-      ambient.deleted(key);
-    } else {
-      // A driver that does not know the count gives a negative one.
-      guard.delete(key, () -> rows != 0);
-    }
+    // A driver that does not know the count gives a negative one.
+    guard.delete(key, () -> rows != 0);
     return rows;
   }
 

@@ -16,8 +16,11 @@ final class Database {
   private Database() {}
 
   static DataSource open(String name) {
-    return new DriverManagerDataSource(
-        System.getProperty("database.url", "jdbc:h2:mem:" + name + ";DB_CLOSE_DELAY=-1"));
+    return new DriverManagerDataSource(url(name));
+  }
+
+  static String url(String name) {
+    return System.getProperty("database.url", "jdbc:h2:mem:" + name + ";DB_CLOSE_DELAY=-1");
   }
 
   /** Its rate is so low that no test meets a false positive by chance. */

@@ -9,14 +9,17 @@ import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
+import jakarta.persistence.Version;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.hibernate.annotations.Filter;
 import org.hibernate.annotations.FilterDef;
 import org.hibernate.annotations.OnDelete;
 import org.hibernate.annotations.OnDeleteAction;
 import org.hibernate.annotations.SQLDelete;
+import org.hibernate.annotations.SQLRestriction;
 import org.hibernate.annotations.SoftDelete;
 
 /** The mappings that the tests write. */
@@ -83,5 +86,28 @@ final class Entities {
   @Entity(name = "Shelf")
   static class Shelf {
     @EmbeddedId Place place;
+  }
+
+  @Entity(name = "Post")
+  @SQLRestriction("visible = TRUE")
+  static class Post {
+    @Id @GeneratedValue Long id;
+    boolean visible;
+  }
+
+  /** Has no version, so an update can undo another transaction's rename. */
+  @Entity(name = "Person")
+  static class Person {
+    @Id @GeneratedValue Long number;
+    String name;
+    Integer badge;
+    boolean active;
+  }
+
+  @Entity(name = "Team")
+  static class Team {
+    @Id @GeneratedValue UUID id;
+    @Version long version;
+    String name;
   }
 }

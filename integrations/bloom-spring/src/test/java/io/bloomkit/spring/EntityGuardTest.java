@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.Funnel;
+import io.bloomkit.Funnels;
 import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.spring.Entities.Book;
 import io.bloomkit.spring.Entities.Chapter;
@@ -16,30 +17,37 @@ import io.bloomkit.spring.Entities.Comic;
 import io.bloomkit.spring.Entities.Draft;
 import io.bloomkit.spring.Entities.Note;
 import io.bloomkit.spring.Entities.Place;
+import io.bloomkit.spring.Entities.Post;
 import io.bloomkit.spring.Entities.Review;
 import io.bloomkit.spring.Entities.Shelf;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.sql.Savepoint;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.context.spi.CurrentTenantIdentifierResolver;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.support.SimpleJpaRepository;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.jta.JtaTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -309,6 +317,85 @@ class EntityGuardTest {
     shelves.rebuild();
     commit(() -> entities.remove(entities.find(Shelf.class, places.get(0))));
     assertEquals(List.of(false, true), places.stream().map(shelves::mightExist).toList());
+  }
+
+  @Test
+  void transactionFindsWhatItHasFlushedAndCleared() {
+    long id =
+        required.execute(
+            status -> {
+              long own = books.saveAndFlush(new Book()).id;
+              entities.clear();
+              assertTrue(guard.mightExist(own));
+              return own;
+            });
+    assertPasses(guard, List.of(id), id, -1L);
+  }
+
+  @Test
+  void restrictedRowIsCountedWhenAnUpdateRestoresItAndIsNeverUncounted() {
+    long restored = persist(new Post()).id;
+    long deleted = persist(new Post()).id;
+    EntityGuard<Long> posts = armed(Post.class);
+    assertPasses(posts, List.of(), restored, deleted);
+    LongFunction<Post> despiteTheRestriction =
+        id ->
+            (Post)
+                entities
+                    .createNativeQuery("SELECT * FROM Post WHERE id = " + id, Post.class)
+                    .getSingleResult();
+
+    commit(() -> despiteTheRestriction.apply(restored).visible = true);
+    commit(() -> entities.remove(despiteTheRestriction.apply(deleted)));
+    assertPasses(posts, List.of(restored), restored, deleted);
+    assertEquals(1, posts.stats().staleKeys());
+  }
+
+  @Test
+  void writesUnderJtaCommitAndAreFollowed() {
+    JtaTransactionManager jta = Jta.manager();
+    try (EntityManagerFactory joined = Jta.openFactory()) {
+      EntityManager inJta = SharedEntityManagerCreator.createSharedEntityManager(joined);
+      EntityGuard<Long> chapters = EntityGuard.of(exactGuard(), joined, Chapter.class);
+      chapters.rebuild();
+      Chapter chapter = new Chapter();
+      new TransactionTemplate(jta).executeWithoutResult(status -> inJta.persist(chapter));
+      assertPasses(chapters, List.of(chapter.id), chapter.id, -1L);
+
+      new TransactionTemplate(jta)
+          .executeWithoutResult(status -> inJta.remove(inJta.find(Chapter.class, chapter.id)));
+      assertEquals(1, chapters.stats().staleKeys());
+      chapters.rebuild();
+      assertPasses(chapters, List.of(), chapter.id);
+    }
+  }
+
+  /** CI runs this in 128 MB, where a driver that holds the whole result runs out of memory. */
+  @Test
+  @EnabledIfSystemProperty(named = "database.url", matches = "jdbc:mysql:.*")
+  void scanStreams() throws Exception {
+    JdbcTemplate jdbc = new JdbcTemplate(Database.open("entities"));
+    jdbc.execute("INSERT INTO Review (id) VALUES (-1)");
+    for (int rows = 1; rows < 2_000_000; rows *= 2) {
+      jdbc.execute("INSERT INTO Review (id) SELECT id - " + rows + " FROM Review WHERE id < 0");
+    }
+    LongSummaryStatistics ids = new LongSummaryStatistics();
+    new EntityColumn<Long>(factory.unwrap(SessionFactoryImplementor.class), Review.class, null)
+        .forEachKey(ids::accept);
+    jdbc.execute("TRUNCATE TABLE Review");
+    assertTrue(ids.getCount() >= 1 << 21);
+  }
+
+  @Test
+  void funnelForAnotherTypeIsRefusedAtStartUp() {
+    CacheGuard<Integer> ofIntegers = CacheGuard.create(Funnels.integerFunnel(), 100, 0.01);
+    assertEquals(
+        "The id of io.bloomkit.spring.Entities$Book is a java.lang.Long, but the guard's funnel is for another type.",
+        assertThrows(
+                IllegalArgumentException.class,
+                () -> EntityGuard.of(ofIntegers, factory, Book.class))
+            .getMessage());
+    assertThrows(IllegalArgumentException.class, () -> armed(Shelf.class));
   }
 
   @Test

@@ -7,16 +7,21 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.counting.CacheGuard;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.support.DefaultTransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -29,7 +34,7 @@ class TableGuardTest {
   private final DataSourceTransactionManager manager = new DataSourceTransactionManager(database);
   private final TransactionTemplate required = template(manager, Propagation.REQUIRED);
   private final TransactionTemplate requiresNew = template(manager, Propagation.REQUIRES_NEW);
-  private final TransactionTemplate nested = template(manager, Propagation.NESTED);
+
   private TableGuard<Long> guard;
 
   @BeforeEach
@@ -63,89 +68,75 @@ class TableGuardTest {
     guard.delete(id, () -> jdbc.update("DELETE FROM orders WHERE id = ?", id));
   }
 
-  private void deleteAndRollBack(TransactionTemplate transaction, long id) {
-    transaction.executeWithoutResult(
-        status -> {
-          delete(id);
-          status.setRollbackOnly();
-        });
-  }
-
   private void assertPasses(Long... expected) {
     Database.assertPasses(guard, List.of(expected), 1L, 2L, 3L, 4L, 5L, 6L);
   }
 
   @Test
-  void deletesAreUncountedWhenTheOutermostTransactionCommits() {
+  void writesAreCountedAndDeletesAreStaleUntilARebuild() {
     required.executeWithoutResult(
         outer -> {
-          required.executeWithoutResult(inner -> delete(1));
+          delete(1);
           delete(6);
           insert(5);
           assertPasses(1L, 2L, 3L, 4L, 5L);
         });
-    deleteAndRollBack(required, 2);
-    assertPasses(2L, 3L, 4L, 5L);
+    delete(2);
+    assertEquals(2, guard.stats().staleKeys());
+    guard.rebuild();
+    assertPasses(3L, 4L, 5L);
   }
 
+  /** PostgreSQL then rolls back without a word, and Spring reports a commit. */
   @Test
-  void requiresNewHasItsOwnOutcome() {
-    required.executeWithoutResult(
-        outer -> {
-          delete(1);
-          requiresNew.executeWithoutResult(inner -> delete(2));
-          delete(3);
-          outer.setRollbackOnly();
-        });
-    assertPasses(1L, 3L, 4L);
-    required.executeWithoutResult(
-        outer -> {
-          delete(1);
-          deleteAndRollBack(requiresNew, 4);
-          delete(3);
-        });
-    assertPasses(4L);
-  }
-
-  @Test
-  void deletesThatASavepointUndoesStayCounted() {
-    required.executeWithoutResult(
-        outer -> {
-          deleteAndRollBack(nested, 1);
-          delete(2);
-          nested.executeWithoutResult(inner -> delete(3));
-          Object savepoint = outer.createSavepoint();
-          nested.executeWithoutResult(inner -> delete(4));
-          outer.rollbackToSavepoint(savepoint);
-        });
-    assertPasses(1L, 4L);
-  }
-
-  @Test
-  void writesOutsideATransactionAreCountedAndStale() {
-    insert(5);
-    delete(1);
-    delete(6);
-    assertPasses(1L, 2L, 3L, 4L, 5L);
-    assertEquals(1, guard.stats().staleKeys());
-  }
-
-  @Test
-  void deleteInACallbackAfterTheCommitIsNotTakenAsCommitted() {
+  void deleteBeforeACaughtErrorHidesNothing() {
     required.executeWithoutResult(
         status -> {
           delete(1);
+          assertThrows(DuplicateKeyException.class, () -> insert(2));
+        });
+    assertPasses(1L, 2L, 3L, 4L);
+  }
+
+  @Test
+  void insertsStayPendingUntilTheirOwnTransactionCommits() {
+    required.executeWithoutResult(
+        outer -> {
+          guard.insertedAll(List.of(5L));
+          requiresNew.executeWithoutResult(inner -> guard.inserted(6L));
+          template(manager, Propagation.NOT_SUPPORTED)
+              .executeWithoutResult(none -> guard.rebuild());
+          assertPasses(1L, 2L, 3L, 4L, 5L);
+        });
+    guard.rebuild();
+    assertPasses(1L, 2L, 3L, 4L);
+  }
+
+  @Test
+  void insertInACallbackAfterTheCommitIsNotTakenAsCommitted() {
+    required.executeWithoutResult(
+        status -> {
+          guard.inserted(5L);
           TransactionSynchronizationManager.registerSynchronization(
               new TransactionSynchronization() {
                 @Override
                 public void afterCommit() {
-                  delete(2);
-                  requiresNew.executeWithoutResult(inner -> delete(3));
+                  guard.inserted(6L);
                 }
               });
         });
-    assertPasses(2L, 4L);
-    assertEquals(1, guard.stats().staleKeys());
+    guard.rebuild();
+    assertPasses(1L, 2L, 3L, 4L, 6L);
+  }
+
+  @Test
+  void existsFindsARowThatTheGuardWasNotToldOf() {
+    Predicate<Long> query =
+        id -> jdbc.queryForObject("SELECT count(*) FROM orders WHERE id = ?", Long.class, id) > 0;
+    assertFalse(guard.exists(5L, query));
+    jdbc.execute("INSERT INTO orders VALUES (5)");
+    assertTrue(guard.exists(5L, query));
+    assertEquals(CacheGuard.State.BYPASSED, guard.stats().state());
   }
 
   @Test
@@ -177,10 +168,18 @@ class TableGuardTest {
     assertTrue(guard.mightExist(5L));
     guard.rebuild();
     assertPasses(1L, 2L, 3L, 4L, 5L);
-    guard.bulkWrite(() -> jdbc.execute("UPDATE orders SET id = 6 WHERE id = 1"));
-    assertTrue(guard.mightExist(6L));
-    guard.rebuild();
-    assertPasses(2L, 3L, 4L, 5L, 6L);
+  }
+
+  @Test
+  void bulkWriteInATransactionThatSpringDoesNotManageHidesNothing() throws SQLException {
+    try (Connection own = database.getConnection()) {
+      own.setAutoCommit(false);
+      JdbcTemplate inOwn = new JdbcTemplate(new SingleConnectionDataSource(own, true));
+      guard.bulkWrite(() -> inOwn.execute("INSERT INTO orders VALUES (5)"));
+      guard.rebuild();
+      own.commit();
+    }
+    assertTrue(guard.mightExist(5L));
   }
 
   @Test
@@ -191,6 +190,7 @@ class TableGuardTest {
       context.refresh();
       assertTrue(bean.awaitArmed(Duration.ofSeconds(60)));
       bean.setRebuildInterval(Duration.ofHours(1));
+      assertThrows(IllegalArgumentException.class, () -> bean.setRebuildInterval(Duration.ZERO));
       assertTrue(bean.isRunning());
     }
     assertFalse(bean.isRunning());

@@ -1,4 +1,4 @@
-/** A Spring Boot application whose products are behind a cache and a guard. */
+/** A Spring Boot application whose accounts are guarded by id and by username. */
 @NullMarked
 package io.bloomkit.examples.shop;
 
