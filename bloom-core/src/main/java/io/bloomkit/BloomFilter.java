@@ -53,6 +53,12 @@ public interface BloomFilter<T> extends BloomQuery<T> {
     return StandardBloomFilter.readFrom(in, funnel);
   }
 
+  /** The same as {@link StandardBloomFilter#readFrom(byte[], Funnel)}. */
+  static <T> StandardBloomFilter<T> readFrom(byte[] bytes, Funnel<? super T> funnel)
+      throws IOException {
+    return StandardBloomFilter.readFrom(bytes, funnel);
+  }
+
   /**
    * Adds a key.
    *

@@ -2,8 +2,10 @@ package io.bloomkit;
 
 import io.bloomkit.internal.format.AtomicFile;
 import io.bloomkit.internal.format.FilterOutput;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -100,6 +102,29 @@ public interface BloomQuery<T> extends Predicate<T> {
    * the result holds every put that finished before this call began.
    */
   void writeTo(OutputStream out) throws IOException;
+
+  /**
+   * Returns what {@link #writeTo} writes, as for a database row. Each variant's {@code readFrom}
+   * takes it back.
+   *
+   * @throws IllegalStateException if the filter is too large for an array, which ends at 2 GiB
+   */
+  default byte[] toByteArray() {
+    long size = serializedSize();
+    if (size > Integer.MAX_VALUE - 8) {
+      throw new IllegalStateException(
+          "The filter takes "
+              + size
+              + " bytes, which do not fit in an array. Use writeTo or saveTo.");
+    }
+    ByteArrayOutputStream out = new ByteArrayOutputStream((int) size);
+    try {
+      writeTo(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return out.toByteArray();
+  }
 
   /**
    * As {@link #writeTo}, to a file, atomically and durably: after a crash or an error the file is

@@ -76,6 +76,12 @@ public sealed interface StandardBloomFilter<T> extends HashedFilter<T>, Serializ
     return StandardFilter.read(new FilterInput(in), funnel);
   }
 
+  /** As {@link #readFrom(InputStream, Funnel)}, from the result of {@link #toByteArray}. */
+  static <T> StandardBloomFilter<T> readFrom(byte[] bytes, Funnel<? super T> funnel)
+      throws IOException {
+    return StandardFilter.read(FilterInput.of(bytes), funnel);
+  }
+
   /**
    * Loads a file that {@link #saveTo} wrote.
    *

@@ -9,6 +9,7 @@ import io.bloomkit.internal.TableFilter;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.Batch.Operation;
 import io.bloomkit.internal.table.BitTable;
 import java.io.IOException;
 
@@ -55,14 +56,12 @@ final class StandardFilter<T> extends TableFilter<T> implements StandardBloomFil
   }
 
   @Override
-  protected int putAndFindNew(Batch batch, int count) {
-    return table.putAndFindNew(batch, count);
-  }
-
-  @Override
-  protected int putBatch(Batch batch, int count) {
-    table.putAll(batch, count);
-    return 0;
+  protected int apply(Operation operation, Batch batch, int count) {
+    return switch (operation) {
+      case LOOK_UP -> table.findAll(batch, count);
+      case PUT -> table.putAll(batch, count);
+      default -> table.putAndFindNew(batch, count);
+    };
   }
 
   @Override

@@ -6,6 +6,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.FilterFiles.Checksum;
@@ -26,9 +27,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.io.SequenceInputStream;
+import java.lang.reflect.Method;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -38,6 +41,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -230,5 +235,41 @@ class FilterFilesTest {
         }
       }
     }
+  }
+
+  /** Reflection stands in for the code in files.md, since this test is compiled for JDK 17. */
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_22)
+  void viewOverAnArenaFreesItsFileWhenTheArenaCloses(@TempDir Path own) throws Exception {
+    Path file = own.resolve("table.bloom");
+    BloomFilter<Long> filter = BloomFilter.create(Funnels.longFunnel(), 1000, 0.01);
+    filter.put(1L);
+    filter.saveTo(file);
+    Class<?> arenas = Class.forName("java.lang.foreign.Arena");
+    BloomView<Long> view;
+    try (AutoCloseable arena = (AutoCloseable) arenas.getMethod("ofShared").invoke(null)) {
+      try (FileChannel channel = FileChannel.open(file)) {
+        Method map =
+            FileChannel.class.getMethod(
+                "map", FileChannel.MapMode.class, long.class, long.class, arenas);
+        Object segment =
+            map.invoke(channel, FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena);
+        view =
+            FilterFiles.wrap(
+                (ByteBuffer) map.getReturnType().getMethod("asByteBuffer").invoke(segment),
+                Funnels.longFunnel());
+      }
+      assertTrue(view.mightContain(1L));
+      assertEquals(OS.LINUX.isCurrentOs(), isMappedOnLinux(file));
+    }
+    assertFalse(isMappedOnLinux(file));
+    assertThrows(IllegalStateException.class, () -> view.mightContain(1L));
+    assertThrows(
+        IllegalStateException.class, () -> view.mightContainEach(List.of(1L), new boolean[1]));
+  }
+
+  private static boolean isMappedOnLinux(Path file) throws IOException {
+    return OS.LINUX.isCurrentOs()
+        && Files.readString(Path.of("/proc/self/maps")).contains(file.toString());
   }
 }

@@ -48,6 +48,11 @@ class StandardBloomFilterTest extends FixedSizeContract {
   }
 
   @Override
+  protected <T> BloomFilter<T> read(byte[] bytes, Funnel<? super T> funnel) throws IOException {
+    return StandardBloomFilter.readFrom(bytes, funnel);
+  }
+
+  @Override
   protected <T> BloomFilter<T> copy(BloomFilter<T> filter) {
     return ((StandardBloomFilter<T>) filter).copy();
   }

@@ -16,7 +16,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.sun.management.ThreadMXBean;
 import io.bloomkit.internal.hash.Hashes;
 import io.bloomkit.internal.hash.Spaces;
-import io.bloomkit.testing.Threads;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Proxy;
 import java.text.Normalizer;
@@ -162,13 +161,14 @@ class TextFunnelTest {
   }
 
   @Test
-  void hashingAllocatesNothing() {
+  void hashingShortAsciiAllocatesNothing() {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    String[] keys = keysOfEveryKind().toArray(String[]::new);
+    String[] keys =
+        IntStream.rangeClosed(0, 32).mapToObj("aB".repeat(16)::substring).toArray(String[]::new);
     for (Funnel<CharSequence> funnel :
-        List.of(stringFunnel(UTF_8), textFunnel(), caselessFunnel(), columnFunnel())) {
+        List.of(stringFunnel(UTF_8), textFunnel(), caselessFunnel())) {
       long fewest = Long.MAX_VALUE;
-      // The first rounds load the tables and fill the pool.
+      // The first rounds load the tables.
       for (int round = 0; round < 10; round++) {
         long before = threads.getCurrentThreadAllocatedBytes();
         for (String key : keys) {
@@ -181,17 +181,18 @@ class TextFunnelTest {
   }
 
   @Test
-  void threadsThatShareScratchSpaceGetTheirOwnHashes() throws Exception {
-    Threads.race(
-        24,
-        thread -> {
-          for (String kind : keysOfEveryKind()) {
-            String key = thread + kind;
-            long expected = jdkHash(key, true);
-            for (int i = 0; i < 5; i++) {
-              assertEquals(expected, caselessFunnel().hash(key));
-            }
-          }
-        });
+  void loneSurrogatesAreQuestionMarksEvenIfTheColumnFunnelDropsWhatIsBetweenThem() {
+    for (String end : List.of("", "x".repeat(40), "e\u0301")) {
+      String lone = "a\ud83d \ude00" + end;
+      for (Funnel<CharSequence> funnel :
+          List.of(stringFunnel(UTF_8), textFunnel(), caselessFunnel(), columnFunnel())) {
+        assertEquals(funnel.hash("a? ?" + end), funnel.hash(lone), funnel.id());
+      }
+    }
+  }
+
+  @Test
+  void longKeysHashAsTheJdkNormalisesThem() {
+    keysOfEveryKind().forEach(key -> assertEquals(jdkHash(key, true), caselessFunnel().hash(key)));
   }
 }

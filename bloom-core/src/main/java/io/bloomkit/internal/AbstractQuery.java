@@ -5,6 +5,7 @@ import io.bloomkit.Funnel;
 import io.bloomkit.internal.hash.FunnelIds;
 import io.bloomkit.internal.hash.Hashes;
 import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.Batch.Operation;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -16,21 +17,9 @@ import org.jspecify.annotations.Nullable;
  * into batches of hashes.
  */
 public abstract class AbstractQuery<T> implements BloomQuery<T> {
-  /** What a call does with each of its batches. */
-  protected interface BatchAction {
-    /**
-     * Acts on the first {@code count} hashes, and returns for how many the answer is true. If the
-     * call reports answers, it also lists those in {@code batch.found}.
-     */
-    int apply(Batch batch, int count);
-  }
-
   protected final Funnel<? super T> funnel;
   private final boolean longKeys;
   private final boolean byteKeys;
-
-  /** A field, so that passing it allocates nothing. */
-  protected final BatchAction lookingUp = this::findAll;
 
   protected AbstractQuery(Funnel<? super T> funnel) {
     String id = FunnelIds.withoutNames(funnel);
@@ -39,17 +28,20 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
     this.byteKeys = id.equals(FunnelIds.BYTES);
   }
 
-  /** Lists in {@code batch.found} which of the first {@code count} hashes are present. */
-  protected abstract int findAll(Batch batch, int count);
+  /**
+   * Acts on the first {@code count} hashes, as if on each in turn, and returns for how many the
+   * answer is true. A lookup and a reporting put also list those in {@code batch.found}.
+   */
+  protected abstract int apply(Operation operation, Batch batch, int count);
 
   @Override
   public final int mightContainLongs(long[] keys, int offset, int length, boolean[] results) {
-    return applyToLongs(lookingUp, keys, offset, length, withRoom(results, length));
+    return applyToLongs(Operation.LOOK_UP, keys, offset, length, withRoom(results, length));
   }
 
   @Override
   public int mightContainEach(List<? extends T> keys, boolean[] results) {
-    return (int) applyToEach(lookingUp, keys, withRoom(results, keys.size()));
+    return (int) applyToEach(Operation.LOOK_UP, keys, withRoom(results, keys.size()));
   }
 
   /** Returns a batch for a call with this many keys, or {@code Integer.MAX_VALUE} if unknown. */
@@ -73,19 +65,19 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
 
   /** Returns the number of true answers, and fills {@code results} unless it is null. */
   protected final int applyToLongs(
-      BatchAction action, long[] keys, int offset, int length, boolean @Nullable [] results) {
+      Operation operation, long[] keys, int offset, int length, boolean @Nullable [] results) {
     checkLongKeys();
-    return applyToArray(action, keys, offset, length, false, results);
+    return applyToArray(operation, keys, offset, length, false, results);
   }
 
   /** As {@link #applyToLongs}, for keys that are hashed already. */
   protected final int applyToHashes(
-      BatchAction action, long[] hashes, int offset, int length, boolean @Nullable [] results) {
-    return applyToArray(action, hashes, offset, length, true, results);
+      Operation operation, long[] hashes, int offset, int length, boolean @Nullable [] results) {
+    return applyToArray(operation, hashes, offset, length, true, results);
   }
 
   private int applyToArray(
-      BatchAction action,
+      Operation operation,
       long[] values,
       int offset,
       int length,
@@ -100,7 +92,7 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
         if (!hashed) {
           hashLongsIn(batch, count);
         }
-        trueAnswers += apply(action, batch, count, results, done);
+        trueAnswers += applyAndAnswer(operation, batch, count, results, done);
         done += count;
       }
     }
@@ -109,7 +101,7 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
 
   /** As {@link #applyToLongs}, for keys of any type. */
   protected final long applyToEach(
-      BatchAction action, Iterable<? extends T> keys, boolean @Nullable [] results) {
+      Operation operation, Iterable<? extends T> keys, boolean @Nullable [] results) {
     long trueAnswers = 0;
     int size = keys instanceof Collection<?> all ? all.size() : Integer.MAX_VALUE;
     try (Batch batch = borrowBatch(size)) {
@@ -122,21 +114,21 @@ public abstract class AbstractQuery<T> implements BloomQuery<T> {
           if (++count == capacity) {
             // Reset first: a batch that fails must not be applied again below.
             count = 0;
-            trueAnswers += apply(action, batch, capacity, results, done);
+            trueAnswers += applyAndAnswer(operation, batch, capacity, results, done);
             done += capacity;
           }
         }
       } finally {
         // Also when the iterator or the funnel throws: the keys before that one must not be lost.
-        trueAnswers += apply(action, batch, count, results, done);
+        trueAnswers += applyAndAnswer(operation, batch, count, results, done);
       }
     }
     return trueAnswers;
   }
 
-  private static int apply(
-      BatchAction action, Batch batch, int count, boolean @Nullable [] results, int at) {
-    int found = count == 0 ? 0 : action.apply(batch, count);
+  private int applyAndAnswer(
+      Operation operation, Batch batch, int count, boolean @Nullable [] results, int at) {
+    int found = count == 0 ? 0 : apply(operation, batch, count);
     if (results != null) {
       for (int i = 0; i < found; i++) {
         results[at + batch.found[i]] = true;

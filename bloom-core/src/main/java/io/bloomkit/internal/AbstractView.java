@@ -4,6 +4,7 @@ import io.bloomkit.BloomView;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.hash.Hashes;
 import io.bloomkit.internal.hash.OldKeys;
+import io.bloomkit.internal.table.Batch.Operation;
 import java.util.List;
 import java.util.Objects;
 
@@ -55,7 +56,7 @@ public abstract class AbstractView<T> extends AbstractQuery<T> implements BloomV
 
   @Override
   public final int mightContainHashes(long[] hashes, int offset, int length, boolean[] results) {
-    int found = applyToHashes(lookingUp, hashes, offset, length, withRoom(results, length));
+    int found = applyToHashes(Operation.LOOK_UP, hashes, offset, length, withRoom(results, length));
     if (hasOldKeys()) {
       for (int i = 0; i < length; i++) {
         if (!results[i] && oldKeys.affects(hashes[offset + i])) {

@@ -5,6 +5,7 @@ import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.format.StoredTables;
 import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.Batch.Operation;
 import io.bloomkit.internal.table.BufferTable;
 import io.bloomkit.internal.table.Chain;
 import io.bloomkit.internal.table.Table;
@@ -45,7 +46,7 @@ public final class ReadOnlyFilter<T> extends AbstractView<T> {
   }
 
   @Override
-  protected int findAll(Batch batch, int count) {
+  protected int apply(Operation lookUp, Batch batch, int count) {
     return header.growth() == null
         ? newest.findAll(batch, count)
         : Chain.findAll(tables, header.firstLivePart(), batch, count);
@@ -83,5 +84,10 @@ public final class ReadOnlyFilter<T> extends AbstractView<T> {
   @Override
   public void writeTo(OutputStream out) throws IOException {
     FilterOutput.write(out, header, tables, () -> lastStageKeys);
+  }
+
+  @Override
+  public String toString() {
+    return "read-only " + header.summary();
   }
 }

@@ -5,7 +5,6 @@ import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.hash.FunnelIds;
 import io.bloomkit.internal.hash.WrappingFunnel;
-import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.HeapTable;
 import io.bloomkit.internal.table.Table;
 import java.io.IOException;
@@ -19,8 +18,6 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
   /** Only its flag for old keys ever changes. */
   protected volatile Header header;
 
-  private final Object headerChange = new Object();
-
   protected TableFilter(Funnel<? super T> funnel, Header header) {
     super(funnel);
     this.header = header;
@@ -31,11 +28,6 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
   @Override
   protected boolean holdsOldKeys() {
     return header.holdsOldKeys();
-  }
-
-  @Override
-  protected int findAll(Batch batch, int count) {
-    return table().findAll(batch, count);
   }
 
   @Override
@@ -112,7 +104,7 @@ public abstract class TableFilter<T> extends AbstractFilter<T> {
   }
 
   protected final void changeHeader(UnaryOperator<Header> change) {
-    synchronized (headerChange) {
+    synchronized (table()) {
       header = change.apply(header);
     }
   }

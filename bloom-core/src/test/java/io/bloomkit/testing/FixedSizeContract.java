@@ -13,7 +13,11 @@ import io.bloomkit.Funnels;
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.stats.Interval;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -170,5 +174,32 @@ public abstract class FixedSizeContract extends HeapFilterContract {
       above += filter.approximateElementCount() > 15_000 ? 1 : 0;
     }
     assertTrue(Interval.clopperPearson(above, rounds, Significance.alpha()).contains(0.5));
+  }
+
+  @Example
+  public void smallFilterTakesAtMost200BytesBesideItsTable() throws Exception {
+    byte[] stored = filled(20, 0.01).toByteArray();
+    BloomFilter<Long> other = filled(20, 0.01);
+    for (Callable<BloomFilter<Long>> source :
+        List.<Callable<BloomFilter<Long>>>of(
+            () -> create(longFunnel(), 20, 0.01), () -> read(stored, longFunnel()))) {
+      List<BloomFilter<Long>> filters = new ArrayList<>(200_000);
+      long before = heapInUse();
+      while (filters.size() < 200_000) {
+        BloomFilter<Long> filter = source.call();
+        filter.putEach(List.of(1L, 2L));
+        putAll(filter, other);
+        filters.add(filter);
+      }
+      long beside = (heapInUse() - before) / filters.size() - other.sizeInBytes();
+      Reference.reachabilityFence(filters);
+      filters.clear();
+      assertTrue(beside > 0 && beside <= 200, beside + " bytes");
+    }
+  }
+
+  private static long heapInUse() {
+    System.gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }
 }

@@ -49,6 +49,9 @@ public abstract class HeapFilterContract extends BloomFilterContract {
   protected abstract <T> BloomFilter<T> read(Path file, Funnel<? super T> funnel)
       throws IOException;
 
+  protected abstract <T> BloomFilter<T> read(byte[] bytes, Funnel<? super T> funnel)
+      throws IOException;
+
   protected abstract <T> BloomFilter<T> copy(BloomFilter<T> filter);
 
   /** The filter that this variant's golden files hold, before its keys are put. */
@@ -64,6 +67,7 @@ public abstract class HeapFilterContract extends BloomFilterContract {
         List.of(
             this.<Long>read(Stored.stream(filter), longFunnel()),
             FilterFiles.<Long>read(Stored.stream(filter), longFunnel()),
+            this.<Long>read(filter.toByteArray(), longFunnel()),
             deserialized,
             copy(filter))) {
       assertEquals(filter.getClass(), back.getClass());
@@ -324,5 +328,22 @@ public abstract class HeapFilterContract extends BloomFilterContract {
       fewest = Math.min(fewest, threads.getCurrentThreadAllocatedBytes() - before);
     }
     assertEquals(0, fewest);
+  }
+
+  @Example
+  public void arrayMustHoldOneFilterAndNothingElse() {
+    byte[] bytes = filled(20, 0.01).toByteArray();
+    assertFails(
+        "1 bytes after the end", () -> read(Arrays.copyOf(bytes, bytes.length + 1), longFunnel()));
+    assertFails(
+        "The array is truncated", () -> read(Arrays.copyOf(bytes, bytes.length - 1), longFunnel()));
+    assertFails("The array is truncated", () -> read(new byte[0], longFunnel()));
+  }
+
+  @Example
+  public void viewSaysWhatItIs() throws IOException {
+    BloomFilter<Long> filter = filled(20, 0.01);
+    String view = FilterFiles.wrap(ByteBuffer.wrap(filter.toByteArray()), longFunnel()).toString();
+    assertTrue(view.matches("read-only \\w+ filter of long keys: .* bytes"), view);
   }
 }

@@ -9,7 +9,6 @@ import io.bloomkit.internal.layout.PairedLayout;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.FlagTable;
 import io.bloomkit.internal.table.HeapTable;
-import io.bloomkit.internal.table.WriteClaim;
 import java.lang.invoke.VarHandle;
 
 /*
@@ -24,10 +23,6 @@ import java.lang.invoke.VarHandle;
 /** A table of 4-bit counters that any number of threads can change. */
 final class CounterTable extends HeapTable {
   static final int STUCK = 15;
-
-  private final Writer<Batch> putting = this::putBatch;
-  private final Writer<Batch> puttingAndReporting = this::putBatchAndFindNew;
-  private final Writer<Batch> removing = this::removeBatch;
 
   CounterTable(Layout layout, long multiplier, long[] array) {
     super(Cells.COUNTERS, layout, multiplier, array);
@@ -59,47 +54,51 @@ final class CounterTable extends HeapTable {
   /** Returns whether any of the key's counters was zero. */
   boolean put(long hash) {
     long spread = hash * multiplier;
-    WriteClaim claim = this.claim;
-    if (claim.isShared() || !claim.take()) {
+    if (!claim(spread)) {
       return step(spread, true, false) != 0;
     }
     try {
-      return step(spread, true, true) != 0;
-    } finally {
-      claim.state = WriteClaim.FREE;
+      long wasZero = step(spread, true, true);
+      endPut(spread);
+      return wasZero != 0;
+    } catch (Throwable e) {
+      state = FREE;
+      throw e;
     }
   }
 
   /** Returns false, and changes nothing, if the key is definitely absent. */
   boolean remove(long hash) {
     long spread = hash * multiplier;
-    WriteClaim claim = this.claim;
-    if (claim.isShared() || !claim.take()) {
+    if (!claim(KEYLESS)) {
       return removeShared(spread);
     }
     try {
-      return removeClaimed(spread);
-    } finally {
-      claim.state = WriteClaim.FREE;
+      boolean removed = removeClaimed(spread);
+      endRemove();
+      return removed;
+    } catch (Throwable e) {
+      state = FREE;
+      throw e;
     }
   }
 
   /** Lists in {@code batch.found} the hashes that were absent, and returns their number. */
   int putAndFindNew(Batch batch, int count) {
     prefetch(batch, count);
-    return write(puttingAndReporting, batch, count);
+    return write(this, CounterTable::putBatchAndFindNew, batch, count);
   }
 
-  /** Puts the first {@code count} hashes. */
-  void putAll(Batch batch, int count) {
+  /** Puts the first {@code count} hashes. The result means nothing. */
+  int putAll(Batch batch, int count) {
     prefetch(batch, count);
-    write(putting, batch, count);
+    return write(this, CounterTable::putBatch, batch, count);
   }
 
   /** Returns how many of the first {@code count} hashes were removed. */
   int removeAll(Batch batch, int count) {
     prefetch(batch, count);
-    return write(removing, batch, count);
+    return write(this, CounterTable::removeBatch, batch, count);
   }
 
   private int putBatch(Batch batch, int count, boolean claimed) {
@@ -261,7 +260,7 @@ final class CounterTable extends HeapTable {
   }
 
   int lowestCounter(long hash) {
-    VarHandle.acquireFence();
+    awaitSingleWrite();
     long spread = hash * multiplier;
     long lowest = STUCK;
     for (int probe = 0; probe < layout.probes(); probe++) {
@@ -274,7 +273,7 @@ final class CounterTable extends HeapTable {
   }
 
   long stuckCounters() {
-    VarHandle.acquireFence();
+    awaitSingleWrite();
     long count = 0;
     for (int word = 0; word < storedWords(); word++) {
       count += Long.bitCount(stuck(get(word)));
@@ -305,7 +304,7 @@ final class CounterTable extends HeapTable {
   }
 
   FlagTable flags() {
-    VarHandle.acquireFence();
+    awaitSingleWrite();
     return FlagTable.of(layout, multiplier, word -> Cells.nonZero(get(word)));
   }
 }

@@ -68,6 +68,12 @@ public sealed interface CountingBloomFilter<T> extends RemovableFilter<T>, Seria
     return CountingFilter.read(new FilterInput(in), funnel);
   }
 
+  /** As {@link #readFrom(InputStream, Funnel)}, from the result of {@link #toByteArray}. */
+  static <T> CountingBloomFilter<T> readFrom(byte[] bytes, Funnel<? super T> funnel)
+      throws IOException {
+    return CountingFilter.read(FilterInput.of(bytes), funnel);
+  }
+
   /**
    * Loads a file that {@link #saveTo} wrote.
    *

@@ -20,23 +20,19 @@ import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.internal.layout.PairedLayout;
 import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.Batch.Operation;
 import io.bloomkit.internal.table.HeapTable;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.LongPredicate;
 
 /** Binds a funnel to a table of counters. */
 @DefaultSerializer(KryoSerializer.class)
 final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFilter<T>, Copyable {
   private final CounterTable table;
-  private final BatchAction removing;
-  private final LongPredicate lowering;
 
   private CountingFilter(Funnel<? super T> funnel, Header header, CounterTable table) {
     super(funnel, header);
     this.table = table;
-    this.removing = table::removeAll;
-    this.lowering = table::remove;
   }
 
   private CountingFilter(Funnel<? super T> funnel, Header header, long[] array) {
@@ -68,19 +64,19 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
   }
 
   @Override
-  protected int putAndFindNew(Batch batch, int count) {
-    return table.putAndFindNew(batch, count);
-  }
-
-  @Override
-  protected int putBatch(Batch batch, int count) {
-    table.putAll(batch, count);
-    return 0;
+  protected int apply(Operation operation, Batch batch, int count) {
+    return switch (operation) {
+      case LOOK_UP -> table.findAll(batch, count);
+      case PUT -> table.putAll(batch, count);
+      case PUT_AND_REPORT -> table.putAndFindNew(batch, count);
+      case REMOVE -> table.removeAll(batch, count);
+    };
   }
 
   @Override
   public boolean remove(T key) {
-    return remove(key, lowering);
+    long hash = hashOf(key);
+    return mayHoldAsOldKey(key, hash) ? removeOldKey(key, hash, table::remove) : table.remove(hash);
   }
 
   @Override
@@ -95,12 +91,12 @@ final class CountingFilter<T> extends TableFilter<T> implements CountingBloomFil
 
   @Override
   public int removeLongs(long[] keys, int offset, int length) {
-    return applyToLongs(removing, keys, offset, length, null);
+    return applyToLongs(Operation.REMOVE, keys, offset, length, null);
   }
 
   @Override
   public long removeEach(Iterable<? extends T> keys) {
-    return removeEach(keys, removing, lowering);
+    return removeEach(keys, this::remove);
   }
 
   @Override

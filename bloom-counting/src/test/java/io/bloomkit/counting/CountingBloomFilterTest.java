@@ -58,6 +58,11 @@ class CountingBloomFilterTest extends FixedSizeContract {
   }
 
   @Override
+  protected <T> BloomFilter<T> read(byte[] bytes, Funnel<? super T> funnel) throws IOException {
+    return CountingBloomFilter.readFrom(bytes, funnel);
+  }
+
+  @Override
   protected <T> BloomFilter<T> copy(BloomFilter<T> filter) {
     return ((CountingBloomFilter<T>) filter).copy();
   }

@@ -109,6 +109,19 @@ public sealed interface ExpiringBloomFilter<T> extends HashedFilter<T>, Serializ
     return ExpiringFilter.read(new FilterInput(in), funnel, Objects.requireNonNull(clock, "clock"));
   }
 
+  /** As {@link #readFrom(InputStream, Funnel)}, from the result of {@link #toByteArray}. */
+  static <T> ExpiringBloomFilter<T> readFrom(byte[] bytes, Funnel<? super T> funnel)
+      throws IOException {
+    return ExpiringFilter.read(FilterInput.of(bytes), funnel, null);
+  }
+
+  /** As {@link #readFrom(byte[], Funnel)}, for a filter that goes on with the given clock. */
+  static <T> ExpiringBloomFilter<T> readFrom(
+      byte[] bytes, Funnel<? super T> funnel, InstantSource clock) throws IOException {
+    return ExpiringFilter.read(
+        FilterInput.of(bytes), funnel, Objects.requireNonNull(clock, "clock"));
+  }
+
   /** As {@link #readFrom(InputStream, Funnel)}, from a file that {@link #saveTo} wrote. */
   static <T> ExpiringBloomFilter<T> readFrom(Path file, Funnel<? super T> funnel)
       throws IOException {

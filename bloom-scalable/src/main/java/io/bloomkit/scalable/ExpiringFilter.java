@@ -16,6 +16,7 @@ import io.bloomkit.internal.format.Header.Part;
 import io.bloomkit.internal.format.Window;
 import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.Batch.Operation;
 import io.bloomkit.internal.table.BitTable;
 import io.bloomkit.internal.table.Chain;
 import java.io.IOException;
@@ -169,7 +170,11 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
   }
 
   @Override
-  protected int findAll(Batch batch, int count) {
+  protected int apply(Operation operation, Batch batch, int count) {
+    return operation == Operation.LOOK_UP ? findAll(batch, count) : putAndFindNew(batch, count);
+  }
+
+  private int findAll(Batch batch, int count) {
     // The time comes first, so that the slices hold every put that renewed a key before it.
     long now = now();
     Slice[] all = slices;
@@ -200,8 +205,7 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
     }
   }
 
-  @Override
-  protected int putAndFindNew(Batch batch, int count) {
+  private int putAndFindNew(Batch batch, int count) {
     advance();
     long stamp = sliceChange.readLock();
     try {

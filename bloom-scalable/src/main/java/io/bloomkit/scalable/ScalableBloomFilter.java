@@ -80,6 +80,12 @@ public sealed interface ScalableBloomFilter<T> extends HashedFilter<T>, Serializ
     return ScalableFilter.read(new FilterInput(in), funnel);
   }
 
+  /** As {@link #readFrom(InputStream, Funnel)}, from the result of {@link #toByteArray}. */
+  static <T> ScalableBloomFilter<T> readFrom(byte[] bytes, Funnel<? super T> funnel)
+      throws IOException {
+    return ScalableFilter.read(FilterInput.of(bytes), funnel);
+  }
+
   /**
    * Loads a file that {@link #saveTo} wrote.
    *

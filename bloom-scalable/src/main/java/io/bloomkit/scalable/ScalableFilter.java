@@ -15,6 +15,7 @@ import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Growth;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.Batch.Operation;
 import io.bloomkit.internal.table.Chain;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -71,18 +72,15 @@ final class ScalableFilter<T> extends AbstractFilter<T>
   }
 
   @Override
-  protected int findAll(Batch batch, int count) {
-    return Chain.findAll(chain.stages().tables, 0, batch, count);
+  protected int apply(Operation operation, Batch batch, int count) {
+    return operation == Operation.LOOK_UP
+        ? Chain.findAll(chain.stages().tables, 0, batch, count)
+        : Chain.listLeft(batch, chain.putAndKeepNew(batch, count));
   }
 
   @Override
   public boolean putHash(long hash) {
     return chain.put(hash);
-  }
-
-  @Override
-  protected int putAndFindNew(Batch batch, int count) {
-    return Chain.listLeft(batch, chain.putAndKeepNew(batch, count));
   }
 
   private Header header() {

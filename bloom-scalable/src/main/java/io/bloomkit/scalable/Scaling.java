@@ -60,4 +60,16 @@ public final class Scaling {
   public Scaling withSeed(long seed) {
     return new Scaling(growth, seed);
   }
+
+  @Override
+  public String toString() {
+    return "growth %s, tightening %s, %s, seed %s"
+        .formatted(
+            growth.factor() == Growth.BY_SIZE ? "by size" : growth.factor(),
+            growth.tightening(),
+            growth.maxBytes() == Long.MAX_VALUE
+                ? "no ceiling"
+                : "at most " + growth.maxBytes() + " bytes",
+            seed);
+  }
 }

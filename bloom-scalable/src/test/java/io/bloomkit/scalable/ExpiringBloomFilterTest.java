@@ -86,6 +86,11 @@ class ExpiringBloomFilterTest extends HeapFilterContract {
   }
 
   @Override
+  protected <T> BloomFilter<T> read(byte[] bytes, Funnel<? super T> funnel) throws IOException {
+    return ExpiringBloomFilter.readFrom(bytes, funnel);
+  }
+
+  @Override
   protected <T> BloomFilter<T> copy(BloomFilter<T> filter) {
     return ((ExpiringBloomFilter<T>) filter).copy();
   }

@@ -65,6 +65,11 @@ class ScalableBloomFilterTest extends HeapFilterContract {
   }
 
   @Override
+  protected <T> BloomFilter<T> read(byte[] bytes, Funnel<? super T> funnel) throws IOException {
+    return ScalableBloomFilter.readFrom(bytes, funnel);
+  }
+
+  @Override
   protected <T> BloomFilter<T> copy(BloomFilter<T> filter) {
     return ((ScalableBloomFilter<T>) filter).copy();
   }

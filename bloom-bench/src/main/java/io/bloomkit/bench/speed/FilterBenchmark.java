@@ -26,8 +26,8 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH fills in the parameters and then calls the setup.
 public class FilterBenchmark {
-  /** Each creation asks for another size, so that nothing remembered can help. */
-  static final int CREATIONS = 100;
+  /** Creations and updates are too short to time singly. */
+  static final int REPEATS = 100;
 
   private static final int BUFFER_BYTES = 1 << 16;
 
@@ -42,11 +42,14 @@ public class FilterBenchmark {
 
   private Calls<?> calls;
   private Path file;
+  private long nextKey;
+  byte[] updated;
 
   private abstract class Calls<F> {
     private F source;
     private F original;
     private F target;
+    private byte[] stored;
 
     abstract F create(int expectedKeys);
 
@@ -60,10 +63,13 @@ public class FilterBenchmark {
 
     abstract F load(InputStream in) throws IOException;
 
+    abstract byte[] update(byte[] stored, long key) throws IOException;
+
     void prepare() throws IOException {
       source = operation == Operation.CREATE ? create(keys) : filled(1);
       original = operation == Operation.MERGE ? filled(2) : source;
       saveSource();
+      stored = operation == Operation.UPDATE ? Files.readAllBytes(file) : new byte[0];
     }
 
     void reset() throws IOException {
@@ -88,8 +94,14 @@ public class FilterBenchmark {
             target = load(in);
           }
         }
+        case UPDATE -> {
+          for (int i = 0; i < REPEATS; i++) {
+            updated = update(stored, nextKey++);
+          }
+        }
         default -> {
-          for (int i = 0; i < CREATIONS; i++) {
+          // Each creation asks for another size than the last, so that it is sized anew.
+          for (int i = 0; i < REPEATS; i++) {
             target = create(keys + i);
           }
         }
@@ -129,6 +141,13 @@ public class FilterBenchmark {
     @Override
     StandardBloomFilter<Long> load(InputStream in) throws IOException {
       return BloomFilter.readFrom(in, Funnels.longFunnel());
+    }
+
+    @Override
+    byte[] update(byte[] stored, long key) throws IOException {
+      BloomFilter<Long> filter = BloomFilter.readFrom(stored, Funnels.longFunnel());
+      filter.putLong(key);
+      return filter.toByteArray();
     }
   }
 
@@ -174,6 +193,15 @@ public class FilterBenchmark {
     com.google.common.hash.BloomFilter<Long> load(InputStream in) throws IOException {
       return com.google.common.hash.BloomFilter.readFrom(
           in, com.google.common.hash.Funnels.longFunnel());
+    }
+
+    @Override
+    byte[] update(byte[] stored, long key) throws IOException {
+      var filter = load(new ByteArrayInputStream(stored));
+      filter.put(key);
+      ByteArrayOutputStream out = new ByteArrayOutputStream(stored.length);
+      filter.writeTo(out);
+      return out.toByteArray();
     }
   }
 

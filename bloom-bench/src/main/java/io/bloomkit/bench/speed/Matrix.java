@@ -21,7 +21,8 @@ final class Matrix {
       names = "--op",
       split = ",",
       paramLabel = "OP",
-      description = "put and lookup (default), remove, put_and_count, merge, save, load or create.")
+      description =
+          "put and lookup (default), remove, put_and_count, merge, save, load, create or update.")
   List<Operation> operations = List.of(Operation.LOOKUP, Operation.PUT);
 
   @Option(

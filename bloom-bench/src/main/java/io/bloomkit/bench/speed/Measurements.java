@@ -84,7 +84,9 @@ final class Measurements {
       return options
           .include(FilterBenchmark.class.getName())
           .operationsPerInvocation(
-              cell.operation() == Operation.CREATE ? FilterBenchmark.CREATIONS : 1);
+              cell.operation() == Operation.CREATE || cell.operation() == Operation.UPDATE
+                  ? FilterBenchmark.REPEATS
+                  : 1);
     }
     return options
         .include(KeyBenchmark.class.getName())

@@ -10,7 +10,9 @@ public enum Operation {
   MERGE,
   SAVE,
   LOAD,
-  CREATE;
+  CREATE,
+  /** Loads a filter from an array, puts a key, and stores it in an array again. */
+  UPDATE;
 
   boolean isPerKey() {
     return this == PUT || this == PUT_AND_COUNT || this == LOOKUP || this == REMOVE;

@@ -37,6 +37,7 @@ enum Suite {
       --variant guard --op lookup --batch 1
       --op save,load --size 8e7
       --op create --size 100
+      --op update --size 20
       """);
 
   private final String lines;

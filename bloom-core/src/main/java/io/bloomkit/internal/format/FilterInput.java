@@ -61,6 +61,11 @@ public final class FilterInput {
     }
   }
 
+  /** For an array that must hold one filter and nothing else. */
+  public static FilterInput of(byte[] bytes) {
+    return new FilterInput(new BufferStream(ByteBuffer.wrap(bytes)), "The array", bytes.length);
+  }
+
   static FilterInput of(FileChannel channel, Path file) throws IOException {
     if (Files.isDirectory(file)) {
       throw new IOException(file + " is a folder, not a filter file.");
@@ -107,17 +112,23 @@ public final class FilterInput {
   }
 
   private Header readHeader() throws IOException {
-    int magic = readBytes(Integer.BYTES).getInt();
+    ByteBuffer start = ByteBuffer.allocate(Header.FIXED_BYTES).order(LITTLE_ENDIAN);
+    fill(start.array(), 0, Integer.BYTES);
+    int magic = start.getInt();
     if (magic != HeaderCodec.MAGIC) {
       throw error(describeOther(Integer.reverseBytes(magic)));
     }
-    int version = Short.toUnsignedInt(readBytes(Short.BYTES).getShort());
+    fill(start.array(), Integer.BYTES, Header.FIXED_BYTES - Integer.BYTES);
+    int version = Short.toUnsignedInt(start.getShort());
     if (version != HeaderCodec.VERSION) {
       throw error("has format version " + version + ": it is damaged, or needs a newer bloomkit.");
     }
+    verifySection(start.array(), 0, "header");
     try {
-      ByteBuffer fixed = readHeaderSection(Header.FIXED_BYTES - Integer.BYTES - Short.BYTES);
-      return HeaderCodec.decode(fixed, this::readHeaderSection);
+      byte[] whole = Arrays.copyOf(start.array(), HeaderCodec.length(start.array()));
+      fill(whole, Header.FIXED_BYTES, whole.length - Header.FIXED_BYTES);
+      verifySection(whole, Header.FIXED_BYTES, "header");
+      return SharedHeaders.decode(whole);
     } catch (IllegalArgumentException e) {
       throw error("has an invalid header: " + e.getMessage());
     }
@@ -131,12 +142,6 @@ public final class FilterInput {
           .formatted(guava ? "Guava's" : "Spark's");
     }
     return "is not a bloomkit filter, or its first bytes are damaged.";
-  }
-
-  private ByteBuffer readHeaderSection(int bytes) throws IOException {
-    ByteBuffer section = readBytes(bytes - Header.CHECKSUM_BYTES);
-    verifyChecksum("header");
-    return section;
   }
 
   /** Reads the next table into an array for a {@link HeapTable}. */
@@ -171,7 +176,7 @@ public final class FilterInput {
   /** Allocates as data arrives, so that a lying header costs little memory. */
   private long[] readWords(int count) throws IOException {
     byte[] buffer = new byte[(int) Math.min(FilterOutput.BUFFER_BYTES, (long) count * Long.BYTES)];
-    long[] array = HeapTable.newArray(0);
+    long[] array = HeapTable.newArray(buffer.length / Long.BYTES);
     for (int done = 0; done < count; ) {
       int step = Math.min(count - done, buffer.length / Long.BYTES);
       readFully(buffer, step * Long.BYTES);
@@ -210,7 +215,9 @@ public final class FilterInput {
     Header header = header();
     long keys = header.growth() == null ? 0 : readBytes(Long.BYTES).getLong();
     if (verify) {
-      verifyChecksum("body");
+      byte[] stored = new byte[Header.CHECKSUM_BYTES];
+      fill(stored, 0, stored.length);
+      verifySection(stored, 0, "body");
     }
     if (keys < 0 || keys > header.parts().get(header.parts().size() - 1).capacity()) {
       throw error("is damaged: its last stage cannot hold the " + keys + " keys that it claims.");
@@ -236,22 +243,22 @@ public final class FilterInput {
     }
   }
 
-  private void verifyChecksum(String section) throws IOException {
-    int computed = (int) checksum.getValue();
-    byte[] stored = new byte[Integer.BYTES];
-    fill(stored, stored.length);
-    if (ByteBuffer.wrap(stored).order(LITTLE_ENDIAN).getInt() != computed) {
+  /** Sums the bytes from an index on, and compares with the checksum that they end with. */
+  private void verifySection(byte[] bytes, int from, String section) throws IOException {
+    int end = bytes.length - Header.CHECKSUM_BYTES;
+    checksum.update(bytes, from, end - from);
+    if (ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).getInt(end) != (int) checksum.getValue()) {
       throw error("is damaged: the checksum of its " + section + " does not match.");
     }
   }
 
   private void readFully(byte[] bytes, int length) throws IOException {
-    fill(bytes, length);
+    fill(bytes, 0, length);
     checksum.update(bytes, 0, length);
   }
 
-  private void fill(byte[] bytes, int length) throws IOException {
-    int read = in.readNBytes(bytes, 0, length);
+  private void fill(byte[] bytes, int offset, int length) throws IOException {
+    int read = in.readNBytes(bytes, offset, length);
     position += read;
     if (read < length) {
       throw truncated(position);

@@ -57,12 +57,12 @@ public final class FilterOutput {
 
   /** Writes the header. The tables follow, and then {@link #writeChecksum}. */
   public static FilterOutput start(OutputStream out, Header header) throws IOException {
-    FilterOutput output = new FilterOutput(out, (int) Math.min(BUFFER_BYTES, header.fileBytes()));
-    for (ByteBuffer section : HeaderCodec.encode(header)) {
-      output.buffer.put(0, section, 0, section.limit());
-      output.send(section.limit());
-      output.writeChecksum();
-    }
+    FilterOutput output = new FilterOutput(out, (int) Math.min(BUFFER_BYTES, header.bodyBytes()));
+    byte[] bytes = HeaderCodec.encode(header);
+    int second = Header.FIXED_BYTES;
+    output.checksum.update(bytes, 0, second - Header.CHECKSUM_BYTES);
+    output.checksum.update(bytes, second, bytes.length - second - Header.CHECKSUM_BYTES);
+    out.write(bytes);
     return output;
   }
 

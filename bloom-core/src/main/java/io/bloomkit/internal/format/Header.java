@@ -126,7 +126,9 @@ public record Header(
   }
 
   private Header withHashing(String hashing) {
-    return new Header(variant, funnelId, hashing, seed, expectedKeys, fpp, growth, window, parts);
+    Header header =
+        new Header(variant, funnelId, hashing, seed, expectedKeys, fpp, growth, window, parts);
+    return growth == null ? SharedHeaders.decode(HeaderCodec.encode(header)) : header;
   }
 
   /** Whether the filter may hold keys that release 1.0.0 put: see {@link OldKeys}. */

@@ -10,10 +10,10 @@ import io.bloomkit.internal.layout.Checks;
 import io.bloomkit.internal.layout.ClassicLayout;
 import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.layout.PairedLayout;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.CRC32C;
 
 /**
  * The bytes of a header, as docs/format.md gives them. There are two sections, each followed by a
@@ -30,96 +30,107 @@ final class HeaderCodec {
       List.of(
           Variant.STANDARD, Variant.COUNTING, Variant.SCALABLE, Variant.SNAPSHOT, Variant.EXPIRING);
 
+  private static final int KIND_AT = 6;
+  private static final int ID_LENGTH_AT = 56;
+
   private static final int PAIRED = 1;
   private static final int CLASSIC = 2;
 
   private HeaderCodec() {}
 
-  /** Returns the two sections, without their checksums. */
-  static List<ByteBuffer> encode(Header header) {
+  static byte[] encode(Header header) {
     byte[] id = header.funnelField();
     Growth growth = header.growth();
-    ByteBuffer fixed = section(FIXED_BYTES);
-    fixed.putInt(MAGIC).putShort((short) VERSION);
-    fixed.put((byte) (VARIANTS.indexOf(header.variant()) + 1)).put((byte) header.parts().size());
-    fixed.putLong(header.seed()).putLong(header.expectedKeys()).putDouble(header.fpp());
+    int length =
+        FIXED_BYTES + Header.variableBytes(header.variant(), id.length, header.parts().size());
+    ByteBuffer bytes = ByteBuffer.allocate(length).order(LITTLE_ENDIAN);
+    bytes.putInt(MAGIC).putShort((short) VERSION);
+    bytes.put((byte) (VARIANTS.indexOf(header.variant()) + 1)).put((byte) header.parts().size());
+    bytes.putLong(header.seed()).putLong(header.expectedKeys()).putDouble(header.fpp());
     Window window = header.window();
     if (window != null) {
-      fixed.putLong(window.millis()).putLong(window.ownClock() ? 1 : 0);
+      bytes.putLong(window.millis()).putLong(window.ownClock() ? 1 : 0);
     } else {
-      fixed.putDouble(growth == null ? 0 : growth.factor());
-      fixed.putDouble(growth == null ? 0 : growth.tightening());
+      bytes.putDouble(growth == null ? 0 : growth.factor());
+      bytes.putDouble(growth == null ? 0 : growth.tightening());
     }
-    fixed.putLong(growth == null ? 0 : growth.maxBytes()).putInt(id.length);
+    bytes.putLong(growth == null ? 0 : growth.maxBytes()).putInt(id.length);
 
-    ByteBuffer variable =
-        section(Header.variableBytes(header.variant(), id.length, header.parts().size())).put(id);
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes.array(), 0, FIXED_BYTES - CHECKSUM_BYTES);
+    bytes.putInt((int) checksum.getValue()).put(id);
     for (Header.Part part : header.parts()) {
       if (part.layout() instanceof PairedLayout paired) {
-        variable.put((byte) PAIRED).put((byte) paired.weight()).putShort((short) paired.probes());
-        variable.putInt(paired.segments()).putLong(paired.segmentWords(0));
+        bytes.put((byte) PAIRED).put((byte) paired.weight()).putShort((short) paired.probes());
+        bytes.putInt(paired.segments()).putLong(paired.segmentWords(0));
       } else {
-        variable.put((byte) CLASSIC).put((byte) 1).putShort((short) part.layout().probes());
-        variable.putInt(1).putLong(part.layout().slots());
+        bytes.put((byte) CLASSIC).put((byte) 1).putShort((short) part.layout().probes());
+        bytes.putInt(1).putLong(part.layout().slots());
       }
-      variable.putLong(part.capacity());
+      bytes.putLong(part.capacity());
       if (window != null) {
-        variable.putLong(part.slice()).putLong(part.sliceKeys());
+        bytes.putLong(part.slice()).putLong(part.sliceKeys());
       }
     }
-    return List.of(fixed, variable);
-  }
-
-  private static ByteBuffer section(int bytes) {
-    return ByteBuffer.allocate(bytes - CHECKSUM_BYTES).order(LITTLE_ENDIAN);
-  }
-
-  /** Reads a section of the given length, checksum included, and checks it. */
-  interface SectionReader {
-    ByteBuffer read(int bytes) throws IOException;
+    checksum.update(bytes.array(), FIXED_BYTES, length - FIXED_BYTES - CHECKSUM_BYTES);
+    return bytes.putInt(length - CHECKSUM_BYTES, (int) checksum.getValue()).array();
   }
 
   /**
-   * Parses the first section from just after the version, and then the second.
+   * Returns the length of the whole header that starts with this first section.
    *
    * @throws IllegalArgumentException if a field is invalid
    */
-  static Header decode(ByteBuffer fixed, SectionReader rest) throws IOException {
-    int code = fixed.get();
+  static int length(byte[] start) {
+    int idBytes = ByteBuffer.wrap(start).order(LITTLE_ENDIAN).getInt(ID_LENGTH_AT);
+    Checks.inRange("the funnel id's length", idBytes, 1, 2 * Header.MAX_FUNNEL_ID_BYTES + 1);
+    int parts = Byte.toUnsignedInt(start[KIND_AT + 1]);
+    return FIXED_BYTES + Header.variableBytes(variant(start[KIND_AT]), idBytes, parts);
+  }
+
+  private static Variant variant(int code) {
     if (code < 1 || code > VARIANTS.size()) {
       throw new IllegalArgumentException("kind " + code + " is unknown to this bloomkit");
     }
-    Variant variant = VARIANTS.get(code - 1);
-    int partCount = Byte.toUnsignedInt(fixed.get());
-    long seed = fixed.getLong();
-    long expectedKeys = fixed.getLong();
-    double fpp = fixed.getDouble();
+    return VARIANTS.get(code - 1);
+  }
+
+  /**
+   * Parses a header whose length and checksums are right.
+   *
+   * @throws IllegalArgumentException if a field is invalid
+   */
+  static Header decode(byte[] encoded) {
+    ByteBuffer bytes = ByteBuffer.wrap(encoded).order(LITTLE_ENDIAN).position(KIND_AT);
+    Variant variant = variant(bytes.get());
+    int partCount = Byte.toUnsignedInt(bytes.get());
+    long seed = bytes.getLong();
+    long expectedKeys = bytes.getLong();
+    double fpp = bytes.getDouble();
     Growth growth = null;
     Window window = null;
     switch (variant) {
-      case SCALABLE -> growth = new Growth(fixed.getDouble(), fixed.getDouble(), fixed.getLong());
+      case SCALABLE -> growth = new Growth(bytes.getDouble(), bytes.getDouble(), bytes.getLong());
       case EXPIRING -> {
-        window = new Window(fixed.getLong(), fixed.getLong() != 0);
-        growth = Growth.bySize(fixed.getLong());
+        window = new Window(bytes.getLong(), bytes.getLong() != 0);
+        growth = Growth.bySize(bytes.getLong());
       }
-      default -> fixed.position(fixed.position() + 3 * Long.BYTES);
+      default -> bytes.position(bytes.position() + 3 * Long.BYTES);
     }
-    int idBytes = fixed.getInt();
-    Checks.inRange("the funnel id's length", idBytes, 1, 2 * Header.MAX_FUNNEL_ID_BYTES + 1);
-
-    ByteBuffer variable = rest.read(Header.variableBytes(variant, idBytes, partCount));
-    byte[] id = new byte[idBytes];
-    variable.get(id);
+    int idBytes = bytes.getInt();
+    bytes.position(FIXED_BYTES + idBytes);
     List<Header.Part> parts = new ArrayList<>();
     for (int i = 0; i < partCount; i++) {
-      Layout layout = layout(variable, variant);
-      long capacity = variable.getLong();
+      Layout layout = layout(bytes, variant);
+      long capacity = bytes.getLong();
       parts.add(
           window == null
               ? new Header.Part(layout, capacity)
-              : new Header.Part(layout, capacity, variable.getLong(), variable.getLong()));
+              : new Header.Part(layout, capacity, bytes.getLong(), bytes.getLong()));
     }
-    String[] funnel = new String(id, UTF_8).split(String.valueOf(Header.HASHING_SEPARATOR), 2);
+    String[] funnel =
+        new String(encoded, FIXED_BYTES, idBytes, UTF_8)
+            .split(String.valueOf(Header.HASHING_SEPARATOR), 2);
     String hashing = funnel.length == 1 ? "" : funnel[1];
     Header header =
         new Header(variant, funnel[0], hashing, seed, expectedKeys, fpp, growth, window, parts);

@@ -5,7 +5,6 @@ import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.table.BufferTable;
 import io.bloomkit.internal.table.Table;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -40,7 +39,7 @@ public record StoredTables(Header header, List<Table> tables, long lastStageKeys
   public static StoredTables wrap(ByteBuffer buffer, Funnel<?> funnel, boolean verify)
       throws IOException {
     ByteBuffer bytes = buffer.slice();
-    FilterInput in = new FilterInput(streamOver(bytes), "The buffer");
+    FilterInput in = new FilterInput(new BufferStream(bytes), "The buffer");
     Header header = in.header(funnel);
     if (bytes.limit() < header.fileBytes()) {
       throw in.truncated(bytes.limit());
@@ -73,21 +72,5 @@ public record StoredTables(Header header, List<Table> tables, long lastStageKeys
       tables.add(new BufferTable(header.cells(), layout, header.multiplier(part), chunks));
     }
     return new StoredTables(header, tables, in.readTrailer(verify));
-  }
-
-  private static InputStream streamOver(ByteBuffer bytes) {
-    return new InputStream() {
-      @Override
-      public int read() {
-        return bytes.hasRemaining() ? Byte.toUnsignedInt(bytes.get()) : -1;
-      }
-
-      @Override
-      public int read(byte[] into, int offset, int length) {
-        int count = Math.min(length, bytes.remaining());
-        bytes.get(into, offset, count);
-        return count == 0 && length > 0 ? -1 : count;
-      }
-    };
   }
 }

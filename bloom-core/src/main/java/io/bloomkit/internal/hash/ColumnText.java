@@ -1,5 +1,7 @@
 package io.bloomkit.internal.hash;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.function.IntConsumer;
 
 /**
@@ -17,13 +19,12 @@ public final class ColumnText {
 
   private ColumnText() {}
 
-  /** Equals the hash of the UTF-8 of {@link #reduced}. */
+  /** Equals the hash of the UTF-8 of {@link #reduced}, with '?' for each surrogate. */
   public static long hash(String text) {
-    try (Scratch scratch = Scratch.borrow()) {
-      scratch.reset();
-      write(text, scratch);
-      return scratch.hash();
-    }
+    StringBuilder reduced = new StringBuilder(text.length());
+    // Two lone surrogates must not become a pair when what stood between them is dropped.
+    write(text, c -> reduced.append(Character.isSurrogate((char) c) ? '?' : (char) c));
+    return Hashes.ofBytes(reduced.toString().getBytes(UTF_8));
   }
 
   public static String reduced(String text) {

@@ -13,15 +13,15 @@ import java.util.function.IntConsumer;
  * cluster at a time: a base character, and whatever after it can combine with it. Not thread-safe.
  */
 final class NormalText {
-  private static final int USUAL_CLUSTER = 32;
+  private static final int USUAL_CLUSTER = 4;
 
   private int[] cluster = new int[USUAL_CLUSTER];
   private int[] spare = new int[USUAL_CLUSTER];
   private int length;
 
   /** A quick test, which may give false for text that is normal. */
-  static boolean isPlainlyNormal(String text, int start, int end, boolean caseless) {
-    for (int i = start; i < end; ) {
+  static boolean isPlainlyNormal(String text, boolean caseless) {
+    for (int i = 0; i < text.length(); ) {
       int c = text.codePointAt(i);
       if (!UnicodeData.of(c).isPlain(caseless)) {
         return false;
@@ -32,12 +32,11 @@ final class NormalText {
   }
 
   /** Passes on the normal form's code points, and returns whether any of them is recent. */
-  boolean write(String text, int start, int end, boolean caseless, IntConsumer out) {
+  boolean write(String text, boolean caseless, IntConsumer out) {
     boolean recent = false;
-    length = 0;
     // A plain code point is held back as it is, since it changes only if a mark follows.
     int plain = -1;
-    for (int i = start; i < end; ) {
+    for (int i = 0; i < text.length(); ) {
       int c = text.codePointAt(i);
       i += Character.charCount(c);
       UnicodeData data = UnicodeData.of(c);
@@ -71,11 +70,6 @@ final class NormalText {
       out.accept(cluster[i]);
     }
     length = 0;
-    if (cluster.length > USUAL_CLUSTER) {
-      // This object is pooled, and must not keep the memory of one freak key.
-      cluster = new int[USUAL_CLUSTER];
-      spare = new int[USUAL_CLUSTER];
-    }
     return recent;
   }
 

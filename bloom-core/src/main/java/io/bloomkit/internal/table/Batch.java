@@ -11,6 +11,15 @@ import org.jspecify.annotations.Nullable;
  * virtual threads, pins no class loader, and lets a funnel call another filter.
  */
 public final class Batch implements AutoCloseable {
+  /** What a call does with each of its batches. */
+  public enum Operation {
+    LOOK_UP,
+    /** A put whose answers nobody reads. */
+    PUT,
+    PUT_AND_REPORT,
+    REMOVE
+  }
+
   public static final int CAPACITY = 256;
 
   private static final int POOL_SLOTS = 64;

@@ -4,7 +4,6 @@ import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.layout.PairedLayout;
-import java.lang.invoke.VarHandle;
 
 /*
  * Of the threads that put one key, one wins. Under the claim that is simply the first. In a shared
@@ -15,8 +14,6 @@ import java.lang.invoke.VarHandle;
 
 /** A table of bits that any number of threads can write. */
 public final class BitTable extends HeapTable {
-  private final Writer<Batch> putting = this::putBatch;
-  private final Writer<Batch> puttingAndReporting = this::putBatchAndFindNew;
 
   public BitTable(Layout layout, long multiplier) {
     this(layout, multiplier, newArray(layout.words()));
@@ -52,8 +49,7 @@ public final class BitTable extends HeapTable {
   /** Returns true to at most one of the threads that put a hash, and only if it was absent. */
   public boolean put(long hash) {
     long spread = hash * multiplier;
-    WriteClaim claim = this.claim;
-    if (claim.isShared()) {
+    if (isShared()) {
       return putShared(spread);
     } else if (lines != 1) {
       return putInAnyLayout(spread);
@@ -65,25 +61,30 @@ public final class BitTable extends HeapTable {
     int second = PairedLayout.secondWord(first, choice);
     long firstMask = firstMask(choice);
     long secondMask = secondMask(choice);
-    if (!claim.take()) {
+    if (!claim(spread)) {
       return putShared(spread);
     }
     try {
-      return (setClaimed(first, firstMask) | setClaimed(second, secondMask)) != 0;
-    } finally {
-      claim.state = WriteClaim.FREE;
+      long lacked = setClaimed(first, firstMask) | setClaimed(second, secondMask);
+      endPut(spread);
+      return lacked != 0;
+    } catch (Throwable e) {
+      state = FREE;
+      throw e;
     }
   }
 
   private boolean putInAnyLayout(long spread) {
-    WriteClaim claim = this.claim;
-    if (!claim.take()) {
+    if (!claim(spread)) {
       return putShared(spread);
     }
     try {
-      return putClaimed(spread) != 0;
-    } finally {
-      claim.state = WriteClaim.FREE;
+      long lacked = putClaimed(spread);
+      endPut(spread);
+      return lacked != 0;
+    } catch (Throwable e) {
+      state = FREE;
+      throw e;
     }
   }
 
@@ -192,10 +193,10 @@ public final class BitTable extends HeapTable {
     }
   }
 
-  /** Puts the first {@code count} hashes. */
-  public void putAll(Batch batch, int count) {
+  /** Puts the first {@code count} hashes. The result means nothing. */
+  public int putAll(Batch batch, int count) {
     prefetch(batch, count);
-    write(putting, batch, count);
+    return write(this, BitTable::putBatch, batch, count);
   }
 
   /**
@@ -203,7 +204,7 @@ public final class BitTable extends HeapTable {
    */
   public int putAndFindNew(Batch batch, int count) {
     prefetch(batch, count);
-    return write(puttingAndReporting, batch, count);
+    return write(this, BitTable::putBatchAndFindNew, batch, count);
   }
 
   private int putBatch(Batch batch, int count, boolean claimed) {
@@ -267,7 +268,8 @@ public final class BitTable extends HeapTable {
 
   /** The fill that {@link #unite} would give. */
   public Fill fillOfUnion(BitTable other) {
-    VarHandle.acquireFence();
+    awaitSingleWrite();
+    other.awaitSingleWrite();
     long occupied = 0;
     for (int word = 0; word < storedWords(); word++) {
       occupied += Long.bitCount(get(word) | other.get(word));

@@ -8,20 +8,15 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /*
- * Every writer first asks the WriteClaim, and passes its answer down as "claimed": true means plain
- * writes, and false compare-and-set. Only this class's own loops run under the claim, never a funnel
- * or an iterator.
- *
- * The count of occupied slots costs nothing until someone asks for it. The first call reads the
- * table a block at a time, and from then on writers report their changes to the words already read.
- * That is exact under the claim. In a shared table, the changes to a word at the very moment that it
- * is read may be missed or counted twice.
+ * Every writer first asks for the claim, and passes the answer down as "claimed": true means plain
+ * writes, and false compare-and-set. Only a table's own loops run under the claim, never a funnel or
+ * an iterator.
  */
-
 /** A table whose words lie in one array. */
-public abstract class HeapTable extends Table {
+public abstract class HeapTable extends ClaimedTable {
   /**
    * Unused words at the front. A large array starts 16 bytes into a cache line under G1, and this
    * puts word 0 at the start of the next one.
@@ -36,24 +31,40 @@ public abstract class HeapTable extends Table {
 
   private static final VarHandle ELEMENT = MethodHandles.arrayElementVarHandle(long[].class);
 
-  /** A few writes. It takes arguments so that it need not be allocated for each call. */
-  protected interface Writer<A> {
-    int write(A argument, int number, boolean claimed);
+  /** A few writes. It takes its table and batch, so that one instance serves all calls. */
+  protected interface Writer<T, A> {
+    int write(T table, A argument, int number, boolean claimed);
   }
 
   private interface BlockWriter {
     void write(int from, int to, boolean claimed);
   }
 
-  protected final WriteClaim claim = new WriteClaim();
+  /*
+   * The count costs nothing until someone asks for it. The first call reads the table a block at a
+   * time, and from then on writers report their changes to the words already read. That is exact
+   * under the claim. In a shared table, the changes to a word at the very moment that it is read may
+   * be missed or counted twice.
+   */
+  /** The occupied slots in the first {@code words} words. */
+  private static final class Count {
+    final LongAdder ofSharedWriters = new LongAdder();
+    long ofClaimedWriters;
+    int words;
+    volatile boolean complete;
+
+    void add(long slots, boolean claimed) {
+      if (claimed) {
+        ofClaimedWriters += slots;
+      } else if (slots != 0) {
+        ofSharedWriters.add(slots);
+      }
+    }
+  }
+
   private final Cells cells;
   final long[] array;
-
-  /** With the claim's tally, the occupied slots in the first {@code countedWords} words. */
-  private final LongAdder sharedTally = new LongAdder();
-
-  private int countedWords;
-  private volatile boolean allCounted;
+  private @Nullable Count count;
 
   /** Takes over an array from {@link #newArray}. */
   protected HeapTable(Cells cells, Layout layout, long multiplier, long[] array) {
@@ -84,51 +95,34 @@ public abstract class HeapTable extends Table {
     } else if (!ELEMENT.compareAndSet(array, PAD + word, seen, value)) {
       return false;
     }
-    if (word < countedWords) {
-      tally(cells.countOccupied(value) - cells.countOccupied(seen), claimed);
+    Count counted = count;
+    if (counted != null && word < counted.words) {
+      counted.add(cells.countOccupied(value) - cells.countOccupied(seen), claimed);
     }
     return true;
   }
 
   /** Whether writers must report their changes to the count, as {@link #replace} does. */
   final boolean isCounted() {
-    return countedWords > 0;
-  }
-
-  private void tally(long slots, boolean claimed) {
-    if (claimed) {
-      claim.tally += slots;
-    } else if (slots != 0) {
-      sharedTally.add(slots);
-    }
+    return count != null;
   }
 
   /** Runs a writer, under the claim unless the table is shared, and returns what it returns. */
-  protected final <A> int write(Writer<A> writer, A argument, int number) {
-    if (!(storedWords() <= SMALL_WORDS ? claim.takeInTurn() : claim.take())) {
-      return writer.write(argument, number, false);
+  protected static <T extends HeapTable, A> int write(
+      T table, Writer<T, A> writer, A argument, int number) {
+    if (!table.claimBatch(table.storedWords() <= SMALL_WORDS)) {
+      return writer.write(table, argument, number, false);
     }
     try {
-      return writer.write(argument, number, true);
+      return writer.write(table, argument, number, true);
     } finally {
-      claim.state = WriteClaim.FREE;
+      table.state = FREE;
     }
-  }
-
-  /**
-   * Makes all later writes atomic. When this returns, all earlier ones are visible to the caller.
-   */
-  public final void share() {
-    claim.share();
-  }
-
-  public final boolean isShared() {
-    return claim.isShared();
   }
 
   private void forEachBlock(BlockWriter writer) {
     for (long from = 0; from < storedWords(); from += BLOCK_WORDS) {
-      write(this::writeBlock, writer, (int) from);
+      write(this, HeapTable::writeBlock, writer, (int) from);
     }
   }
 
@@ -145,6 +139,7 @@ public abstract class HeapTable extends Table {
   /** Sets every word from itself and the other table's. The two functions must agree. */
   protected final void combine(
       HeapTable other, LongBinaryOperator ofWords, BlockCombiner ofBlocks) {
+    other.awaitSingleWrite();
     forEachBlock(
         (from, to, claimed) -> {
           if (claimed) {
@@ -175,52 +170,43 @@ public abstract class HeapTable extends Table {
 
   @Override
   protected final long occupied() {
-    if (!allCounted) {
-      return countAll();
+    awaitSingleWrite();
+    Count counted = count;
+    if (counted == null || !counted.complete) {
+      counted = countAll();
     }
-    long occupied = claim.tally + sharedTally.sum();
-    VarHandle.acquireFence();
-    // A merge or a clear may have reset the tallies meanwhile.
-    return allCounted ? Math.max(0, occupied) : countAll();
+    return Math.max(0, counted.ofClaimedWriters + counted.ofSharedWriters.sum());
   }
 
-  private synchronized long countAll() {
-    if (!allCounted) {
-      forgetCount();
-      forEachBlock(
-          (from, to, claimed) -> {
-            long slots = 0;
-            for (int word = from; word < to; word++) {
-              slots += cells.countOccupied(get(word));
-              countedWords = word + 1;
-              if (!claimed) {
-                // Other writers must learn of each word as it is read, or their changes go missing.
-                VarHandle.releaseFence();
-              }
-            }
-            tally(slots, claimed);
-          });
-      allCounted = true;
+  private synchronized Count countAll() {
+    if (count != null && count.complete) {
+      return count;
     }
-    return Math.max(0, claim.tally + sharedTally.sum());
+    Count fresh = new Count();
+    count = fresh;
+    forEachBlock(
+        (from, to, claimed) -> {
+          long slots = 0;
+          for (int word = from; word < to; word++) {
+            slots += cells.countOccupied(get(word));
+            fresh.words = word + 1;
+            if (!claimed) {
+              // Other writers must learn of each word as it is read, or their changes go missing.
+              VarHandle.releaseFence();
+            }
+          }
+          fresh.add(slots, claimed);
+        });
+    fresh.complete = true;
+    return fresh;
   }
 
   private synchronized void forgetCount() {
-    allCounted = false;
-    write(
-        (table, unused, claimed) -> {
-          countedWords = 0;
-          VarHandle.fullFence();
-          claim.tally = 0;
-          sharedTally.reset();
-          return 0;
-        },
-        this,
-        0);
+    count = null;
   }
 
   protected final long[] copyOfArray() {
-    VarHandle.acquireFence();
+    awaitSingleWrite();
     return array.clone();
   }
 
@@ -235,7 +221,7 @@ public abstract class HeapTable extends Table {
 
   @Override
   public final void copyWords(int from, int count, ByteBuffer into) {
-    VarHandle.acquireFence();
+    awaitSingleWrite();
     into.asLongBuffer().put(array, PAD + from, count);
   }
 }

@@ -3,7 +3,6 @@ package io.bloomkit.internal.table;
 import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.layout.PairedLayout;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 
 /**
@@ -89,16 +88,18 @@ public abstract class Table {
         : lacking;
   }
 
-  public final boolean contains(long hash) {
-    // Words are read plainly; the fence stops the JIT from reusing what an earlier call read.
-    VarHandle.acquireFence();
-    long spread = hash * multiplier;
-    if (lines == 0) {
-      return firstLackingProbe(spread) == layout.probes();
-    }
-    long lacking = lackingInLine(spread, 0);
+  public boolean contains(long hash) {
+    return hasSlots(hash * multiplier);
+  }
+
+  final boolean hasSlots(long spread) {
     // With one line the answer needs no branch, which at 50% hits would often guess wrong.
-    return lines == 1 ? lacking == 0 : lacking == 0 && hasLaterLines(spread);
+    if (lines == 1) {
+      return lackingInLine(spread, 0) == 0;
+    }
+    return lines == 0
+        ? firstLackingProbe(spread) == layout.probes()
+        : lackingInLine(spread, 0) == 0 && hasLaterLines(spread);
   }
 
   /** Whether all of a key's slots after line 0 are in use. */
@@ -127,11 +128,10 @@ public abstract class Table {
    * sample shows most keys to be absent, a test of just their first word comes first, which rules
    * out nine in ten of those.
    */
-  public final int findAll(Batch batch, int count) {
+  public int findAll(Batch batch, int count) {
     if (lines == 0) {
       return findOneByOne(batch, count);
     }
-    VarHandle.acquireFence();
     prefetchLine(0, batch.hashes, count, batch);
     int sample = Math.min(count, SAMPLE_KEYS);
     testFirstWords(batch.hashes, batch.lacking, 0, sample);
@@ -196,7 +196,7 @@ public abstract class Table {
     }
   }
 
-  private int findOneByOne(Batch batch, int count) {
+  final int findOneByOne(Batch batch, int count) {
     int found = 0;
     for (int i = 0; i < count; i++) {
       if (contains(batch.hashes[i])) {

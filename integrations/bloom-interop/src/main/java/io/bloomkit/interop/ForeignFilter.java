@@ -15,6 +15,7 @@ import io.bloomkit.internal.hash.FunnelIds;
 import io.bloomkit.internal.layout.ClassicLayout;
 import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.Batch.Operation;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -32,7 +33,6 @@ final class ForeignFilter<T> extends AbstractQuery<T>
   private final boolean longKeys;
   private final boolean byteKeys;
   private final boolean utf8Keys;
-  private final BatchAction putting = this::putAndFindNew;
 
   private ForeignFilter(
       Funnel<? super T> funnel, ForeignHeader header, KeyScheme scheme, ProbeTable table) {
@@ -77,22 +77,22 @@ final class ForeignFilter<T> extends AbstractQuery<T>
 
   @Override
   public void putLongs(long[] keys, int offset, int length) {
-    applyToLongs(putting, keys, offset, length, null);
+    applyToLongs(Operation.PUT_AND_REPORT, keys, offset, length, null);
   }
 
   @Override
   public int putLongs(long[] keys, int offset, int length, boolean[] results) {
-    return applyToLongs(putting, keys, offset, length, withRoom(results, length));
+    return applyToLongs(Operation.PUT_AND_REPORT, keys, offset, length, withRoom(results, length));
   }
 
   @Override
   public void putEach(Iterable<? extends T> keys) {
-    applyToEach(putting, keys, null);
+    applyToEach(Operation.PUT_AND_REPORT, keys, null);
   }
 
   @Override
   public int putEach(List<? extends T> keys, boolean[] results) {
-    return (int) applyToEach(putting, keys, withRoom(results, keys.size()));
+    return (int) applyToEach(Operation.PUT_AND_REPORT, keys, withRoom(results, keys.size()));
   }
 
   @Override
@@ -130,8 +130,10 @@ final class ForeignFilter<T> extends AbstractQuery<T>
   }
 
   @Override
-  protected int findAll(Batch batch, int count) {
-    return table.findAll(batch.hashes, batch.candidates, count, batch.found, batch.pending);
+  protected int apply(Operation operation, Batch batch, int count) {
+    return operation == Operation.LOOK_UP
+        ? table.findAll(batch.hashes, batch.candidates, count, batch.found, batch.pending)
+        : putAndFindNew(batch, count);
   }
 
   private int putAndFindNew(Batch batch, int count) {

@@ -9,6 +9,7 @@ import io.bloomkit.counting.CacheGuard;
 import io.bloomkit.counting.CountingBloomFilter;
 import io.bloomkit.internal.AbstractFilter;
 import io.bloomkit.internal.table.Batch;
+import io.bloomkit.internal.table.Batch.Operation;
 import io.bloomkit.redis.internal.store.KeyBatch;
 import io.bloomkit.redis.internal.store.OpenFilter;
 import java.io.IOException;
@@ -46,13 +47,13 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
   }
 
   @Override
-  protected int findAll(Batch batch, int count) {
-    return stored.apply(new KeyBatch(LOOK_UP, batch.hashes, count)).listTrue(batch.found);
-  }
-
-  @Override
-  protected int putAndFindNew(Batch batch, int count) {
-    return stored.apply(new KeyBatch(PUT, batch.hashes, count)).listTrue(batch.found);
+  protected int apply(Operation operation, Batch batch, int count) {
+    return switch (operation) {
+      case LOOK_UP ->
+          stored.apply(new KeyBatch(LOOK_UP, batch.hashes, count)).listTrue(batch.found);
+      case REMOVE -> stored.remove(batch.hashes, count);
+      default -> stored.apply(new KeyBatch(PUT, batch.hashes, count)).listTrue(batch.found);
+    };
   }
 
   @Override
@@ -115,7 +116,8 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
 
     @Override
     public boolean remove(T key) {
-      return remove(key, this::lower);
+      long hash = hashOf(key);
+      return mayHoldAsOldKey(key, hash) ? removeOldKey(key, hash, this::lower) : lower(hash);
     }
 
     @Override
@@ -134,16 +136,12 @@ abstract class SharedFilter<T> extends AbstractFilter<T> {
 
     @Override
     public int removeLongs(long[] keys, int offset, int length) {
-      return applyToLongs(this::removeBatch, keys, offset, length, null);
+      return applyToLongs(Operation.REMOVE, keys, offset, length, null);
     }
 
     @Override
     public long removeEach(Iterable<? extends T> keys) {
-      return removeEach(keys, this::removeBatch, this::lower);
-    }
-
-    private int removeBatch(Batch batch, int count) {
-      return stored.remove(batch.hashes, count);
+      return removeEach(keys, this::remove);
     }
 
     @Override
