@@ -37,7 +37,7 @@ public final class ReadOnlyFilter<T> extends AbstractView<T> {
   protected boolean holds(long hash) {
     return onlyBuffer != null
         ? onlyBuffer.contains(hash)
-        : Chain.contains(tables, header.firstLivePart(), tables.length, hash);
+        : Chain.contains(tables, header.firstLivePart(), hash);
   }
 
   @Override

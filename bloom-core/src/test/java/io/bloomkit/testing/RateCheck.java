@@ -1,6 +1,7 @@
 package io.bloomkit.testing;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.BloomQuery;
@@ -8,6 +9,10 @@ import io.bloomkit.stats.Confidence;
 import io.bloomkit.stats.Interval;
 import io.bloomkit.stats.RateSample;
 import io.bloomkit.stats.Verdict;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.LongStream;
 
@@ -38,6 +43,9 @@ public record RateCheck<T>(
   /** How often the growing sample may be judged. These looks share one check's significance. */
   private static final int LOOKS = 24;
 
+  /** The rate is measured in batches, and this many trials of each filter are repeated singly. */
+  private static final int COMPARED_LOOKUPS = 50_000;
+
   private static final double GROWTH_PER_LOOK = 1.15;
 
   /** Makes one filter. Several threads call it at once. */
@@ -56,6 +64,45 @@ public record RateCheck<T>(
   public void assertRejectsInflatedFilters() {
     assertTrue(isSensitiveToInflation(), () -> "inflation hardly changes the tables of " + this);
     assertVerdict(Verdict.VIOLATED, INFLATION * fpp);
+  }
+
+  /**
+   * Fails unless the check notices a quarter more false positives in either kind of lookup alone.
+   */
+  public void assertRejectsFaultyLookups() {
+    for (boolean single : new boolean[] {true, false}) {
+      RateCheck<T> faulty =
+          new RateCheck<>(
+              name,
+              fpp,
+              model,
+              shape,
+              keys,
+              (rate, seed, first) -> withFault(builder.build(rate, seed, first), single));
+      String message =
+          assertThrows(AssertionError.class, () -> faulty.hits(fpp, 0, COMPARED_LOOKUPS))
+              .getMessage();
+      assertTrue(message.contains("lookups disagree"), message);
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private BloomQuery<T> withFault(BloomQuery<T> filter, boolean single) {
+    SplittableRandom random = new SplittableRandom(1);
+    double extra = (INFLATION - 1) * predicted();
+    InvocationHandler faulty =
+        (proxy, method, arguments) -> {
+          Object answer = method.invoke(filter, arguments);
+          if (answer instanceof Boolean found) {
+            return found || (single && random.nextDouble() < extra);
+          }
+          int count = ((List<?>) arguments[0]).size();
+          return (int) answer
+              + (single ? 0 : (int) random.doubles(count).filter(x -> x < extra).count());
+        };
+    return (BloomQuery<T>)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(), new Class<?>[] {BloomQuery.class}, faulty);
   }
 
   public double predicted() {
@@ -100,6 +147,14 @@ public record RateCheck<T>(
   private long hits(double builtFor, long index, long trials) {
     BloomQuery<T> filter = builder.build(builtFor, index, index * keys);
     long firstAbsent = -(index + 1) * trials;
+    long compared = Math.min(trials, COMPARED_LOOKUPS);
+    assertEquals(
+        Rates.hits(filter, shape, firstAbsent, compared),
+        LongStream.range(firstAbsent, firstAbsent + compared)
+            .mapToObj(shape.key())
+            .filter(filter::mightContain)
+            .count(),
+        "single and batch lookups disagree");
     return shape.equals(KeyShape.SEQUENTIAL)
         ? Rates.hitsOfLongs(filter, firstAbsent, trials)
         : Rates.hits(filter, shape, firstAbsent, trials);

@@ -25,6 +25,11 @@ public abstract class RateContract {
   /** Returns a filter of this capacity, filled with sequential keys until its rate peaks. */
   protected abstract RateCheck<Long> full(int capacity, double fpp);
 
+  /** Returns a full filter of several million keys. */
+  protected RateCheck<Long> large() {
+    return full(3_000_000, 0.01);
+  }
+
   /** The share of the requested rate that {@link #full} can reach. */
   protected double peakShare() {
     return 1;
@@ -83,6 +88,24 @@ public abstract class RateContract {
   @Tag("integration")
   public void oneInAMillion_rejectsInflatedFilters() {
     small(1e-6).assertRejectsInflatedFilters();
+  }
+
+  @Example
+  @Tag("integration")
+  public void largeFiltersKeepTheirRate() {
+    large().assertHolds();
+  }
+
+  @Example
+  @Tag("integration")
+  public void large_rejectsInflatedFilters() {
+    large().assertRejectsInflatedFilters();
+  }
+
+  @Example
+  @Tag("integration")
+  public void large_rejectsAFaultInOneKindOfLookup() {
+    large().assertRejectsFaultyLookups();
   }
 
   /**

@@ -24,13 +24,13 @@ import java.util.Objects;
  * <p>A key is found for at least the window after its latest put, and is forgotten within a quarter
  * of a window more. Every put renews its key, and gives true only if the key was absent.
  *
- * <p>The mean false-positive rate is at most the requested one at every moment. More keys than
- * expected cost memory, which the first put after they expire gives back. A put that needs memory
- * past the ceiling or the heap throws {@link FilterFullException}.
+ * <p>The mean false-positive rate is at most the requested one at every moment. Memory follows the
+ * load, whether that is above or below the expected one. A put that needs memory past the ceiling
+ * or the heap throws {@link FilterFullException}.
  *
  * <p>If the clock steps back, keys count as put at the latest time that the filter has seen, so
  * none is lost. A time that is wrongly far ahead forgets all keys, and later ones stay until it is
- * reached.
+ * reached, or until {@link #clear}.
  *
  * <p>Every method is thread-safe, and there is no background thread. Lookups never wait. Puts wait
  * while memory is being allocated. When threads race to put one key, at most one of them gets true.
@@ -88,7 +88,7 @@ public sealed interface ExpiringBloomFilter<T> extends HashedFilter<T>, Serializ
    * @throws IllegalArgumentException as {@link io.bloomkit.Shape#of} does
    */
   static long sizeInBytes(long expectedKeysPerWindow, double fpp) {
-    return Window.LIVE_SLICES * Slice.firstStage(expectedKeysPerWindow, fpp).layout().bytes();
+    return Window.LIVE_SLICES * Slice.plannedStage(expectedKeysPerWindow, fpp).layout().bytes();
   }
 
   /**
@@ -155,4 +155,10 @@ public sealed interface ExpiringBloomFilter<T> extends HashedFilter<T>, Serializ
    * this call began.
    */
   ExpiringBloomFilter<T> copy();
+
+  /**
+   * Removes all keys, and starts again at the clock's present time. A put that runs at the same
+   * time may be removed too.
+   */
+  void clear();
 }

@@ -21,34 +21,37 @@ import io.bloomkit.internal.table.BitTable;
 import io.bloomkit.internal.table.Chain;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.invoke.VarHandle;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 
 /*
- * A put goes into the newest slice, where it has at most one winner, and that winner gives true if no
- * earlier slice has the key. Puts share a lock that the start of a slice takes for itself, so the
- * earlier slices never change while a put looks at them. Lookups take no lock.
+ * A put goes into the newest slice, where it has one winner, and that winner gives true if no earlier
+ * slice has the key. So earlier slices must not change, although a slow put may still be writing to one.
+ *
+ * Instead of waiting for such puts, the start of a slice closes the last one, and replaces it with a
+ * copy. A put that finds its slice closed after writing asks that copy. If its key is there, every later
+ * put sees it too, and its answer stands. If not, nobody does, and it starts again.
  */
-
 /** Binds a funnel and a clock to the slices of the last five quarters of a window. */
 @DefaultSerializer(KryoSerializer.class)
 final class ExpiringFilter<T> extends AbstractFilter<T>
     implements ExpiringBloomFilter<T>, Copyable {
   private static final Duration MAX_WINDOW = Duration.ofDays(36_525);
 
-  /** The settings. Its first table gives the size of each new slice, and any others are ignored. */
+  /** The settings. Its one table is the first stage of a slice at the expected load. */
   private final Header settings;
 
   private final Window window;
   private final InstantSource clock;
-  private final StampedLock sliceChange = new StampedLock();
+  private final Object sliceChange = new Object();
 
   /** Oldest first, and never empty. A quarter in which nothing was put has no slice. */
   private volatile Slice[] slices;
@@ -80,7 +83,7 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
       throw new IllegalArgumentException(
           "an expiring filter chooses its own growth. Set only the ceiling or the seed");
     }
-    Part first = Slice.firstStage(keys, fpp);
+    Part first = Slice.plannedStage(keys, fpp);
     long usualBytes = Window.LIVE_SLICES * first.layout().bytes();
     if (usualBytes > scaling.growth.maxBytes()) {
       throw new IllegalArgumentException(
@@ -112,6 +115,14 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
           "holds an expiring filter with a clock of its own, and by the system's clock its keys could"
               + " expire early. Pass its clock to ExpiringBloomFilter.readFrom.");
     }
+    Header settings;
+    try {
+      settings =
+          header.with(
+              Variant.EXPIRING, List.of(Slice.plannedStage(header.expectedKeys(), header.fpp())));
+    } catch (IllegalArgumentException e) {
+      throw in.error("has an invalid header: " + e.getMessage());
+    }
     BitTable[] tables = Stages.readTables(in);
     long keysInLast = in.readTrailer(true);
     List<Slice> slices = new ArrayList<>();
@@ -122,7 +133,7 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
         int start = header.sliceStart(end - 1);
         Slice slice =
             Slice.of(
-                header,
+                settings,
                 slices,
                 last.slice(),
                 header.parts().subList(start, end),
@@ -135,7 +146,7 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
       }
     }
     return new ExpiringFilter<>(
-        funnel, header, clock == null ? InstantSource.system() : clock, slices);
+        funnel, settings, clock == null ? InstantSource.system() : clock, slices);
   }
 
   /** Reads the clock only for a key that it finds, since that takes as long as the search. */
@@ -188,68 +199,138 @@ final class ExpiringFilter<T> extends AbstractFilter<T>
 
   @Override
   public boolean putHash(long hash) {
-    advance();
-    long stamp = sliceChange.readLock();
+    Slice[] live = advance();
+    Slice newest = live[live.length - 1];
+    boolean won;
     try {
-      Slice[] live = slices;
-      if (!live[live.length - 1].chain.put(hash)) {
-        return false;
-      }
-      Slice earlier = latestWith(hash, live, live.length - 1);
-      if (earlier != null) {
-        earlier.renewed.increment();
-      }
-      return earlier == null;
-    } finally {
-      sliceChange.unlockRead(stamp);
+      won = newest.chain.put(hash);
+    } catch (FilterFullException e) {
+      throw explained(e, newest);
     }
+    Slice earlier = won ? latestWith(hash, live, live.length - 1) : null;
+    if (earlier != null) {
+      earlier.renewed.increment();
+      won = false;
+    }
+    VarHandle.acquireFence();
+    return newest.closed ? finishLatePut(hash, newest, won) : won;
+  }
+
+  private boolean finishLatePut(long hash, Slice closed, boolean won) {
+    for (Slice copy : advance()) {
+      if (copy.number == closed.number && copy.chain.contains(hash)) {
+        // If there was no memory for a copy, a later put may have missed the key and won as well.
+        return won && copy != closed;
+      }
+    }
+    return putHash(hash);
   }
 
   private int putAndFindNew(Batch batch, int count) {
-    advance();
-    long stamp = sliceChange.readLock();
-    try {
-      Slice[] live = slices;
-      int left = live[live.length - 1].chain.putAndKeepNew(batch, count);
-      for (int i = live.length - 2; i >= 0; i--) {
-        int before = left;
-        left = Chain.dropFound(live[i].chain.stages().tables, 0, batch, count, left);
-        live[i].renewed.add(before - left);
-      }
-      return Chain.listLeft(batch, left);
-    } finally {
-      sliceChange.unlockRead(stamp);
+    Slice[] live = advance();
+    Slice newest = live[live.length - 1];
+    System.arraycopy(batch.hashes, 0, batch.originals, 0, count);
+    int left = newest.chain.putAndKeepNew(batch, count);
+    for (int i = live.length - 2; i >= 0; i--) {
+      int before = left;
+      left = Chain.dropFound(live[i].chain.stages().tables, 0, batch, count, left);
+      live[i].renewed.add(before - left);
     }
+    if (batch.failure instanceof FilterFullException full) {
+      batch.failure = explained(full, newest);
+    }
+    VarHandle.acquireFence();
+    return newest.closed ? finishLatePuts(batch, count, newest, left) : Chain.listLeft(batch, left);
+  }
+
+  /** Takes the indexes of the winners from {@code batch.pending}. */
+  private int finishLatePuts(Batch batch, int count, Slice closed, int winners) {
+    batch.failure = null;
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      boolean won = Arrays.binarySearch(batch.pending, 0, winners, i) >= 0;
+      try {
+        batch.found[found] = i;
+        found += finishLatePut(batch.originals[i], closed, won) ? 1 : 0;
+      } catch (FilterFullException e) {
+        batch.failure = e;
+      }
+    }
+    return found;
+  }
+
+  private FilterFullException explained(FilterFullException full, Slice slice) {
+    long now = now();
+    if (slice.number <= window.sliceAt(now) + 1) {
+      return full;
+    }
+    return new FilterFullException(
+        "The filter is full, because its clock once gave a time far ahead: %s, while now it gives %s. No key expires until then. Call clear() to start again."
+            .formatted(
+                Instant.ofEpochMilli(window.startOf(slice.number)), Instant.ofEpochMilli(now)));
   }
 
   private long now() {
     return Window.cutOff(clock.millis());
   }
 
-  /** Starts the present slice and drops the expired ones, if the newest has ended. */
-  private void advance() {
+  /** Returns the slices, after starting the present one if the newest has ended. */
+  private Slice[] advance() {
     long now = now();
-    Slice[] all = slices;
-    if (now >= all[all.length - 1].endMillis) {
-      startSlice(window.sliceAt(now));
+    Slice[] live = slices;
+    for (; hasEnded(live, now); live = slices) {
+      startSlice(now);
+    }
+    return live;
+  }
+
+  private static boolean hasEnded(Slice[] slices, long now) {
+    Slice newest = slices[slices.length - 1];
+    return now >= newest.endMillis || newest.closed;
+  }
+
+  /** If this fails halfway, the newest slice stays closed, and the next put goes on from there. */
+  private void startSlice(long now) {
+    synchronized (sliceChange) {
+      if (!hasEnded(slices, now)) {
+        return;
+      }
+      List<Slice> live = new ArrayList<>(List.of(slices));
+      long number = Math.max(window.sliceAt(now), live.get(live.size() - 1).number + 1);
+      live.get(live.size() - 1).closed = true;
+      live.removeIf(slice -> slice.number <= number - Window.LIVE_SLICES);
+      if (!live.isEmpty()) {
+        live.add(copyIfThereIsMemory(live.remove(live.size() - 1)));
+      }
+      // Frees the original and the expired slices before the new one is allocated.
+      slices =
+          live.isEmpty()
+              ? new Slice[] {Slice.placeholder(settings, number - 1)}
+              : live.toArray(Slice[]::new);
+      try {
+        live.add(Slice.empty(settings, live, number));
+      } catch (OutOfMemoryError e) {
+        throw new FilterFullException(
+            "The filter is full: " + StageChain.noRoomFor(settings.parts().get(0)) + ".");
+      }
+      slices = live.toArray(Slice[]::new);
     }
   }
 
-  private void startSlice(long number) {
-    long stamp = sliceChange.writeLock();
+  private Slice copyIfThereIsMemory(Slice slice) {
     try {
-      Slice[] all = slices;
-      if (number > all[all.length - 1].number) {
-        List<Slice> live = new ArrayList<>(Arrays.asList(all));
-        live.removeIf(slice -> slice.number <= number - Window.LIVE_SLICES);
-        live.add(Slice.empty(settings, live, number));
-        slices = live.toArray(Slice[]::new);
-      }
+      return slice.copy(window);
     } catch (OutOfMemoryError e) {
-      throw new FilterFullException(
-          "The filter is full: " + StageChain.noRoomFor(settings.parts().get(0)) + ".");
-    } finally {
-      sliceChange.unlockWrite(stamp);
+      return slice;
+    }
+  }
+
+  @Override
+  public void clear() {
+    long number = window.sliceAt(now());
+    synchronized (sliceChange) {
+      slices = new Slice[] {Slice.placeholder(settings, number)};
+      slices = new Slice[] {Slice.empty(settings, List.of(), number)};
     }
   }
 

@@ -70,7 +70,7 @@ public sealed interface ScalableBloomFilter<T> extends HashedFilter<T>, Serializ
 
   /**
    * Reads exactly one filter that {@link #writeTo} wrote, and leaves the stream open. It goes on
-   * growing exactly as the saved one would have.
+   * growing with the same settings.
    *
    * @throws IOException as {@link io.bloomkit.StandardBloomFilter#readFrom(InputStream, Funnel)}
    *     does

@@ -17,9 +17,9 @@ public final class Scaling {
   }
 
   /**
-   * Returns the defaults. Stages grow eightfold while they are small, which keeps them few, and
-   * twofold from 128 KiB on, which wastes little memory. The tightening ratio is 0.85, there is no
-   * memory ceiling, and the seed is 0.
+   * Returns the defaults. Each stage is as large as a memory bound allows, which at a rate of 1% is
+   * 48 bits a key. From eight million keys on, the capacity at most doubles. The tightening ratio
+   * is 0.85, there is no memory ceiling, and the seed is 0.
    */
   public static Scaling defaults() {
     return DEFAULTS;
@@ -65,7 +65,7 @@ public final class Scaling {
   public String toString() {
     return "growth %s, tightening %s, %s, seed %s"
         .formatted(
-            growth.factor() == Growth.BY_SIZE ? "by size" : growth.factor(),
+            growth.factor() == Growth.BY_SIZE ? "default" : growth.factor(),
             growth.tightening(),
             growth.maxBytes() == Long.MAX_VALUE
                 ? "no ceiling"

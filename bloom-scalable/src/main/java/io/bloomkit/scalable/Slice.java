@@ -6,7 +6,9 @@ import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.format.Header.Part;
 import io.bloomkit.internal.format.Window;
 import io.bloomkit.internal.hash.Hashes;
+import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Checks;
+import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.internal.table.BitTable;
 import java.util.List;
 import java.util.Objects;
@@ -17,6 +19,9 @@ import java.util.concurrent.atomic.LongAdder;
  * scalable filter does, and keeps a fifth of the filter's rate, since five are live at a time.
  */
 final class Slice {
+  /** No slice or stage is smaller than this share of the planned one. */
+  private static final int SMALLEST_SHARE = 16;
+
   final long number;
   final long endMillis;
   final long expiryMillis;
@@ -25,6 +30,9 @@ final class Slice {
   /** The keys here that have been put again in a later slice, and are counted there. */
   final LongAdder renewed = new LongAdder();
 
+  /** Whether the next slice has begun, or is about to. Puts then no longer count in this one. */
+  volatile boolean closed;
+
   private Slice(Window window, long number, StageChain chain) {
     this.number = number;
     this.endMillis = window.startOf(number + 1);
@@ -32,16 +40,13 @@ final class Slice {
     this.chain = chain;
   }
 
-  /** Sizes the stage that every slice starts with. */
-  static Part firstStage(long keysPerWindow, double fpp) {
+  /** Sizes the first stage of a slice at the expected load. */
+  static Part plannedStage(long keysPerWindow, double fpp) {
     Checks.keyCount("expectedKeysPerWindow", Checks.zeroAsOne(keysPerWindow));
     Checks.rate(fpp);
-    // Keys that arrive at random vary by the root of their number, which should not add a stage.
-    double mean = (double) keysPerWindow / 4;
-    long capacity = (long) Math.ceil(mean + 3 * Math.sqrt(mean));
     try {
-      return new StagePlan(fpp / Window.LIVE_SLICES, Growth.bySize(Long.MAX_VALUE), true)
-          .first(capacity);
+      return new StagePlan(fpp / Window.LIVE_SLICES, Growth.bySize(Long.MAX_VALUE), 1)
+          .first(capacityFor((double) keysPerWindow / 4));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "%s keys a window at fpp %s are out of reach. For each quarter of the window, %s"
@@ -50,12 +55,31 @@ final class Slice {
     }
   }
 
+  /** Keys that arrive at random vary by the root of their number, which should not add a stage. */
+  private static long capacityFor(double keys) {
+    return (long) Math.ceil(keys + 3 * Math.sqrt(keys));
+  }
+
   /**
-   * Makes the slice that follows {@code earlier}. It may grow into the memory that they leave under
-   * the ceiling, less the first stages of the slices that will start before it expires.
+   * A slice may grow into the memory that the earlier ones leave under the ceiling, less the
+   * planned stages of the slices that will start before it expires.
    *
-   * @param filter describes the whole filter
+   * @param filter the whole filter's settings, with the planned stage as its one table
    */
+  private static StagePlan planAfter(Header filter, List<Slice> earlier) {
+    Part planned = filter.parts().get(0);
+    long maxBytes = Objects.requireNonNull(filter.growth()).maxBytes();
+    maxBytes -= (Window.LIVE_SLICES - 1 - earlier.size()) * planned.layout().bytes();
+    for (Slice slice : earlier) {
+      maxBytes -= slice.chain.stages().header.bodyBytes();
+    }
+    return new StagePlan(
+        filter.fpp() / Window.LIVE_SLICES,
+        Growth.bySize(Math.max(64, maxBytes)),
+        planned.capacity() / SMALLEST_SHARE + 1);
+  }
+
+  /** Makes the slice that follows {@code earlier}, from its stages. */
   static Slice of(
       Header filter,
       List<Slice> earlier,
@@ -63,14 +87,7 @@ final class Slice {
       List<Part> parts,
       BitTable[] tables,
       long keysInLast) {
-    long maxBytes = Objects.requireNonNull(filter.growth()).maxBytes();
-    maxBytes -= (Window.LIVE_SLICES - 1 - earlier.size()) * parts.get(0).layout().bytes();
-    for (Slice slice : earlier) {
-      maxBytes -= slice.chain.stages().header.bodyBytes();
-    }
-    StagePlan plan =
-        new StagePlan(
-            filter.fpp() / Window.LIVE_SLICES, Growth.bySize(Math.max(64, maxBytes)), true);
+    StagePlan plan = planAfter(filter, earlier);
     Header header =
         new Header(
             Variant.SCALABLE,
@@ -85,9 +102,44 @@ final class Slice {
     return new Slice(Objects.requireNonNull(filter.window()), number, chain);
   }
 
-  /** As {@link #of}, with only an empty first stage. */
+  /** As {@link #of}, with an empty stage for the recent load. */
   static Slice empty(Header filter, List<Slice> earlier, long number) {
-    Part first = filter.parts().get(0);
+    Part planned = filter.parts().get(0);
+    StagePlan plan = planAfter(filter, earlier);
+    // A lone slice may have seen only the end of its quarter. And under a ceiling the expected load
+    // must always fit, which it would not in several small stages.
+    boolean mayShrink =
+        earlier.size() > 1 && Objects.requireNonNull(filter.growth()).maxBytes() == Long.MAX_VALUE;
+    long least = mayShrink ? plan.sliceStep() : planned.capacity();
+    Part first = plan.fit(List.of(), Math.max(least, capacityFor(nextLoad(earlier))));
+    try {
+      return empty(filter, earlier, number, first == null ? planned : first);
+    } catch (OutOfMemoryError e) {
+      return empty(filter, earlier, number, planned);
+    }
+  }
+
+  /**
+   * Is the last slice's load, and somewhat less if that was falling: a slice can grow, but not
+   * shrink.
+   */
+  private static double nextLoad(List<Slice> earlier) {
+    int count = earlier.size();
+    double last = count < 1 ? 0 : (double) earlier.get(count - 1).chain.stages().keys();
+    double before = count < 2 ? 0 : (double) earlier.get(count - 2).chain.stages().keys();
+    return last < before ? last * Math.max(0.75, last / before) : last;
+  }
+
+  /**
+   * A closed slice of the least size, to hold a filter's place while it makes room for a real one.
+   */
+  static Slice placeholder(Header filter, long number) {
+    Slice slice = empty(filter, List.of(), number, new Part(Sizing.paired(Cells.BITS, 1, 0.5), 1));
+    slice.closed = true;
+    return slice;
+  }
+
+  private static Slice empty(Header filter, List<Slice> earlier, long number, Part first) {
     long multiplier = Hashes.multiplier(Window.seedOf(filter.seed(), number), 0);
     BitTable[] tables = {new BitTable(first.layout(), multiplier)};
     return of(filter, earlier, number, List.of(first), tables, 0);
@@ -101,6 +153,7 @@ final class Slice {
   Slice copy(Window window) {
     Slice copy = new Slice(window, number, chain.copy());
     copy.renewed.add(renewed.sum());
+    copy.closed = closed;
     return copy;
   }
 }

@@ -3,6 +3,7 @@ package io.bloomkit.scalable;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.table.Batch;
 import io.bloomkit.internal.table.Chain;
+import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,14 +45,19 @@ final class StageChain {
 
   boolean put(long hash) {
     Stages now = stages;
-    return !now.contain(hash) && insert(hash, now);
+    boolean present = now.newest.hasWritten(hash) || now.olderContain(hash, 0);
+    VarHandle.acquireFence();
+    return !present && insert(hash, now);
   }
 
   /** Leaves the winning hashes in the batch, as {@link Chain#dropFound} does, and counts them. */
   int putAndKeepNew(Batch batch, int count) {
     Stages now = stages;
     Chain.begin(batch, count);
-    int left = Chain.dropFound(now.tables, 0, batch, count, count);
+    // Until the newest stage is shared, a lookup there could rely on a put that may yet fail.
+    int left =
+        Chain.dropFound(now.newest.isShared() ? now.tables : now.older, 0, batch, count, count);
+    VarHandle.acquireFence();
     boolean together = now.quota.takeMany(left);
     if (together) {
       int won = now.newest.putAndFindNew(batch, left);
@@ -78,7 +84,7 @@ final class StageChain {
   /** Puts a hash into the newest stage of {@code seen}. The caller has searched the older ones. */
   private boolean insert(long hash, Stages seen) {
     if (!seen.quota.take()) {
-      return !seen.newest.contains(hash) && insertLater(hash, growPast(seen), seen.count() - 1);
+      return !seen.newest.hasWritten(hash) && insertLater(hash, growPast(seen), seen.count() - 1);
     } else if (seen.newest.put(hash)) {
       return confirm(hash, seen);
     }
@@ -93,7 +99,7 @@ final class StageChain {
   }
 
   private boolean insertLater(long hash, Stages now, int firstUnchecked) {
-    return !now.contain(hash, firstUnchecked, now.count() - 1) && insert(hash, now);
+    return !now.olderContain(hash, firstUnchecked) && insert(hash, now);
   }
 
   private synchronized Stages growPast(Stages full) {

@@ -16,20 +16,34 @@ import org.jspecify.annotations.Nullable;
  * Sizes the stages. Stage i gets the rate p (1 - r) r^i, and these sum to less than p however many
  * there are (Almeida, Baquero, Preguiça and Hutchison, 2007).
  *
- * @param slice whether the chain is one slice of an expiring filter. A slice grows only in a burst,
- *     so its first stage gets most of the rate, and the others share the rest as above.
+ * @param sliceStep 0 for a scalable filter. For a slice of an expiring filter, the least capacity
+ *     of a later stage. A slice seldom grows, so its first stage gets most of the rate, and the
+ *     others share the rest as above.
  */
-record StagePlan(double fpp, Growth growth, boolean slice) {
+record StagePlan(double fpp, Growth growth, long sliceStep) {
   private static final double FIRST_SHARE_IN_SLICE = 0.75;
 
-  /** By default, stages grow eightfold up to this size, and then twofold. */
-  private static final long SMALL_STAGE_BYTES = 128 << 10;
+  /** A slice grows by a sixth until it has this many stages, and then doubles. */
+  private static final int SMALL_STEPS = 16;
+
+  /**
+   * By default, a scalable filter stays within this multiple of the textbook memory for its keys at
+   * the first stage's rate. That is 48 bits a key for a filter at 1%.
+   */
+  private static final double MEMORY_BUDGET = 3.54;
+
+  /** From here on memory matters more than a further stage, so the capacity at most doubles. */
+  private static final long MANY_KEYS = 1 << 23;
 
   /** A stage cut below this share of the last one's capacity would only slow lookups. */
   private static final int SMALLEST_SHARE = 16;
 
   StagePlan(double fpp, Growth growth) {
-    this(fpp, growth, false);
+    this(fpp, growth, 0);
+  }
+
+  boolean slice() {
+    return sliceStep > 0;
   }
 
   Part first(long requestedCapacity) {
@@ -58,38 +72,55 @@ record StagePlan(double fpp, Growth growth, boolean slice) {
     if (stages.size() >= maxStages()) {
       return null;
     }
-    Part newest = stages.get(stages.size() - 1);
-    long last = newest.capacity();
-    long wanted = (long) Math.ceil((double) last * factorAfter(newest));
+    long wanted = wantedAfter(stages);
     Part whole = fit(stages, wanted);
     if (whole != null) {
-      return whole;
+      return growth.factor() == Growth.BY_SIZE ? filledUp(whole, rate(stages.size())) : whole;
     }
-    long least = Math.max(1, last / SMALLEST_SHARE);
+    long least = Math.max(1, stages.get(stages.size() - 1).capacity() / SMALLEST_SHARE);
     long tooMany = Sizing.smallest(least, wanted, capacity -> fit(stages, capacity) == null);
     return tooMany == least ? null : fit(stages, tooMany - 1);
   }
 
   private int maxStages() {
-    return slice ? Header.MAX_PARTS / Window.LIVE_SLICES : Header.MAX_PARTS;
+    return slice() ? Header.MAX_PARTS / Window.LIVE_SLICES : Header.MAX_PARTS;
   }
 
-  private double factorAfter(Part stage) {
+  private long wantedAfter(List<Part> stages) {
+    long keys = capacity(stages);
     if (growth.factor() != Growth.BY_SIZE) {
-      return growth.factor();
+      return (long) Math.ceil((double) stages.get(stages.size() - 1).capacity() * growth.factor());
+    } else if (slice()) {
+      return Math.max(sliceStep, stages.size() < SMALL_STEPS ? keys / 6 : keys);
     }
-    return stage.layout().bytes() < SMALL_STAGE_BYTES ? 8 : 2;
+    double spareBits =
+        MEMORY_BUDGET * Sizing.textbookSlots(keys, rate(0)) - 8.0 * (double) bytes(stages);
+    long affordable = (long) (spareBits / (1.1 * Sizing.textbookSlots(1, rate(stages.size()))));
+    return Math.max(keys / 2 + 1, keys < MANY_KEYS ? affordable : Math.min(affordable, keys));
+  }
+
+  /**
+   * Tables come in whole cache lines, so a small one has room for more keys than were asked for.
+   */
+  private static Part filledUp(Part stage, double rate) {
+    Layout layout = stage.layout();
+    long tooMany =
+        Sizing.smallest(
+            stage.capacity() + 1,
+            layout.slots() + stage.capacity() + 1,
+            keys -> !Sizing.keepsRate(layout, draws(keys, rate), rate));
+    return new Part(layout, tooMany - 1);
   }
 
   /** Says why {@link #next} gave null, and what to do. */
   String limit(List<Part> stages) {
     Growth unlimited = new Growth(growth.factor(), growth.tightening(), Long.MAX_VALUE);
-    if (new StagePlan(fpp, unlimited, slice).next(stages) != null) {
-      return slice
+    if (new StagePlan(fpp, unlimited, sliceStep).next(stages) != null) {
+      return slice()
           ? "another stage would pass its memory ceiling. It takes new keys again as old ones expire"
           : "another stage would pass its memory ceiling of %s bytes. Rebuild it with a higher one"
               .formatted(growth.maxBytes());
-    } else if (slice) {
+    } else if (slice()) {
       return "a 64-bit hash cannot deliver its rate for more keys in a quarter of a window";
     } else if (stages.size() >= maxStages()) {
       return "it has the most stages possible. Rebuild it with a larger growth factor";
@@ -125,7 +156,8 @@ record StagePlan(double fpp, Growth growth, boolean slice) {
     return stages.stream().mapToLong(Part::capacity).sum();
   }
 
-  private @Nullable Part fit(List<Part> stages, long capacity) {
+  /** Returns a stage of this capacity after these, or null if it would pass a limit. */
+  @Nullable Part fit(List<Part> stages, long capacity) {
     double rate = rate(stages.size());
     Layout layout = Sizing.pairedOrNull(Cells.BITS, draws(capacity, rate), rate);
     return layout == null || bytes(stages) + layout.bytes() > growth.maxBytes()
@@ -134,7 +166,7 @@ record StagePlan(double fpp, Growth growth, boolean slice) {
   }
 
   private double rate(int stage) {
-    if (slice) {
+    if (slice()) {
       return stage == 0
           ? fpp * FIRST_SHARE_IN_SLICE
           : tightened(fpp * (1 - FIRST_SHARE_IN_SLICE), stage - 1);

@@ -3,7 +3,6 @@ package io.bloomkit.scalable;
 import io.bloomkit.internal.format.FilterInput;
 import io.bloomkit.internal.format.Header;
 import io.bloomkit.internal.table.BitTable;
-import io.bloomkit.internal.table.Chain;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,12 +12,14 @@ import java.util.List;
 final class Stages {
   final Header header;
   final BitTable[] tables;
+  final BitTable[] older;
   final BitTable newest;
   final Quota quota;
 
   Stages(Header header, BitTable[] tables, long keysInNewest) {
     this.header = header;
     this.tables = tables;
+    this.older = Arrays.copyOf(tables, tables.length - 1);
     this.newest = tables[tables.length - 1];
     this.quota = new Quota(header.parts().get(tables.length - 1).capacity(), keysInNewest);
   }
@@ -49,14 +50,19 @@ final class Stages {
     return tables.length;
   }
 
-  /** A slice of an expiring filter seldom has a second stage, so the first needs no loop. */
   boolean contain(long hash) {
-    return newest.contains(hash) || (count() > 1 && contain(hash, 0, count() - 1));
+    return newest.contains(hash) || olderContain(hash, 0);
   }
 
-  /** Asks the stages from {@code from} up to but not including {@code to}, largest first. */
-  boolean contain(long hash, int from, int to) {
-    return Chain.contains(tables, from, to, hash);
+  /** Asks the older stages from this index on, the latest first. */
+  boolean olderContain(long hash, int from) {
+    BitTable[] stages = older;
+    for (int i = stages.length - 1; i >= from; i--) {
+      if (stages[i].contains(hash)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   Stages plus(Header.Part part) {

@@ -13,9 +13,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -78,8 +80,12 @@ class ExpiringRateTest extends RateContract {
   /** Five slices, each with as many keys as its first stage holds. */
   @Override
   protected RateCheck<Long> full(int capacity, double fpp) {
-    return after(
-        steady(capacity, 4.0 * (double) firstCapacity(capacity) / capacity), fpp, SEQUENTIAL);
+    List<Arrival> puts = new ArrayList<>();
+    long keys = withMargin(capacity / 4.0);
+    for (long millis = 0; millis <= DAY; millis += DAY / 4, keys = withMargin((double) keys)) {
+      puts.add(new Arrival(millis, millis, (int) keys));
+    }
+    return after(new History(DAY, capacity, puts, DAY), fpp, SEQUENTIAL);
   }
 
   @Override
@@ -97,13 +103,18 @@ class ExpiringRateTest extends RateContract {
     longBurst().assertRejectsInflatedFilters();
   }
 
-  /** This load all but fills two stages in each slice. */
-  private static RateCheck<Long> longBurst() {
-    return after(steady(40_000, 9.2), 0.01, SEQUENTIAL);
+  @Override
+  protected RateCheck<Long> large() {
+    return after(
+        History.of(DAY, 4_400_000, 0, Collections.nCopies(2, new Step(0.25, 1.3)), 0),
+        0.01,
+        SEQUENTIAL);
   }
 
-  private static History steady(int expectedKeys, double load) {
-    return History.of(DAY, expectedKeys, 0, Collections.nCopies(6, new Step(0.25, load)), 0);
+  /** Each slice gets twice the keys of the one before, and so grows by several stages. */
+  private static RateCheck<Long> longBurst() {
+    List<Step> doubling = Stream.of(2, 4, 8, 16, 32).map(load -> new Step(0.25, load)).toList();
+    return after(History.of(DAY, 20_000, 0, doubling, 0), 0.01, SEQUENTIAL);
   }
 
   private static <T> RateCheck<T> after(History history, double fpp, KeyShape<T> shape) {
@@ -152,31 +163,57 @@ class ExpiringRateTest extends RateContract {
       slices.merge(history.sliceAt(arrival.latestMillis()), arrival.keys(), Integer::sum);
     }
     long newest = Math.max(slices.lastKey(), history.sliceAt(history.endMillis()));
+    long planned = withMargin(history.expectedKeys() / 4.0);
+    NavigableMap<Long, Double> newKeys = new TreeMap<>();
     double ruledOut = 1;
-    for (int keys : slices.tailMap(newest - LIVE_SLICES, false).values()) {
-      ruledOut *= ruledOutBySlice(history.expectedKeys(), fpp / LIVE_SLICES, keys);
+    for (Map.Entry<Long, Integer> slice : slices.entrySet()) {
+      List<Double> earlier =
+          List.copyOf(newKeys.tailMap(slice.getKey() - LIVE_SLICES, false).values());
+      long first = firstCapacity(earlier, planned);
+      Filled filled = fill(first, planned / 16 + 1, fpp / LIVE_SLICES, slice.getValue());
+      newKeys.put(slice.getKey(), filled.newKeys());
+      ruledOut *= slice.getKey() > newest - LIVE_SLICES ? filled.ruledOut() : 1;
     }
     return 1 - ruledOut;
   }
 
+  /** The last slice's keys, and up to a quarter less if they were fewer than the ones before. */
+  private static long firstCapacity(List<Double> earlier, long planned) {
+    int count = earlier.size();
+    if (count < 2) {
+      return Math.max(planned, count == 0 ? 0 : withMargin(earlier.get(0)));
+    }
+    double last = earlier.get(count - 1);
+    double trend = Math.max(0.75, Math.min(1, last / earlier.get(count - 2)));
+    return Math.max(planned / 16 + 1, withMargin(last * trend));
+  }
+
+  private record Filled(double ruledOut, double newKeys) {}
+
   /** The first stage gets three quarters of the rate, and the rest is tightened by 0.85. */
-  private static double ruledOutBySlice(int expectedKeys, double fpp, int keys) {
-    StageModel stage = StageModel.sized(firstCapacity(expectedKeys), FIRST_SHARE * fpp);
-    double nextRate = (1 - FIRST_SHARE) * fpp * 0.15;
+  private static Filled fill(long firstCapacity, long leastStep, double fpp, int keys) {
+    StageModel stage = StageModel.sized(firstCapacity, FIRST_SHARE * fpp);
     double ruledOut = 1;
+    long held = 0;
     // Of the keys that are left for a stage, only those that the earlier ones rule out reach it.
-    for (double left = keys; ; stage = stage.next(nextRate), nextRate *= 0.85) {
+    double left = keys;
+    for (int stages = 1; ; stages++) {
       double untilFull = stage.keysSeen(stage.capacity());
       if (left * ruledOut <= untilFull) {
-        return ruledOut * (1 - stage.layout().rate(left * ruledOut));
+        double seen = left * ruledOut;
+        return new Filled(
+            ruledOut * (1 - stage.layout().rate(seen)), (double) held + stage.newAmong(seen));
       }
       left -= untilFull / ruledOut;
       ruledOut *= 1 - stage.layout().rate(untilFull);
+      held += stage.capacity();
+      double rate = (1 - FIRST_SHARE) * fpp * 0.15 * Math.pow(0.85, stages - 1);
+      stage = StageModel.filledUp(Math.max(leastStep, stages < 16 ? held / 6 : held), rate);
     }
   }
 
-  /** A quarter of the window's keys, and three standard deviations more. */
-  private static long firstCapacity(int expectedKeys) {
-    return (long) Math.ceil(expectedKeys / 4.0 + 3 * Math.sqrt(expectedKeys / 4.0));
+  /** Three standard deviations more. */
+  private static long withMargin(double keys) {
+    return (long) Math.ceil(keys + 3 * Math.sqrt(keys));
   }
 }

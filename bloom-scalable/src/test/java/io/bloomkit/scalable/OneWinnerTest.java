@@ -16,6 +16,9 @@ import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.internal.table.BitTable;
 import io.bloomkit.testing.Stored;
 import io.bloomkit.testing.Threads;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -23,6 +26,8 @@ import java.util.function.Supplier;
 import org.jetbrains.lincheck.Lincheck;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Explores the interleavings of racing puts, in the table that stages share with core. */
 @Tag("integration")
@@ -42,6 +47,40 @@ class OneWinnerTest {
     // Sizes the next stage once beforehand, since the checker needs every run to be alike.
     filter.copy().putLongs(new long[] {1, 2}, 0, 2);
     assertOneWinner(filter::copy);
+  }
+
+  /** One put has read the time of the old slice, and the other starts the next. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void whileASliceEnds(boolean batch) {
+    long[] now = {0};
+    InstantSource clock = () -> Instant.ofEpochMilli(now[0]);
+    ExpiringBloomFilter<Long> empty =
+        ExpiringBloomFilter.create(longFunnel(), Duration.ofMillis(4), 10, 0.01, clock);
+    Runnable race =
+        () -> {
+          now[0] = 0;
+          BloomFilter<Long> filter = empty.copy();
+          AtomicInteger winners = new AtomicInteger();
+          BooleanSupplier put =
+              () -> {
+                winners.addAndGet(
+                    batch
+                        ? filter.putLongs(new long[] {KEY}, 0, 1, new boolean[1])
+                        : filter.putLong(KEY) ? 1 : 0);
+                return filter.mightContainLong(KEY);
+              };
+          Threads.assertTogether(
+              put,
+              () -> {
+                now[0] = 1;
+                return put.getAsBoolean();
+              });
+          assertEquals(1, winners.get());
+        };
+    // Fills the caches beforehand, since the checker needs every run to be alike.
+    race.run();
+    Lincheck.runConcurrentTest(1000, race);
   }
 
   @Test

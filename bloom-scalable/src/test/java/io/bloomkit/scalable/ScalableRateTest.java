@@ -1,14 +1,20 @@
 package io.bloomkit.scalable;
 
 import static io.bloomkit.testing.KeyShape.SEQUENTIAL;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.bloomkit.stats.RateSample;
+import io.bloomkit.testing.Golden;
 import io.bloomkit.testing.KeyShape;
 import io.bloomkit.testing.RateCheck;
 import io.bloomkit.testing.RateContract;
 import io.bloomkit.testing.Rates;
+import io.bloomkit.testing.Significance;
+import io.bloomkit.testing.Stored;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -36,7 +42,10 @@ class ScalableRateTest extends RateContract {
         StageModel last = stages.get(i - 1);
         double rate = fpp * (1 - ratio) * Math.pow(ratio, i);
         long capacity = (long) Math.ceil((double) last.capacity() * factor);
-        stages.add(factor == 0 ? last.next(rate) : StageModel.sized(capacity, rate));
+        stages.add(
+            factor == 0
+                ? StageModel.after(stages, fpp * (1 - ratio), rate)
+                : StageModel.sized(capacity, rate));
       }
       return stages;
     }
@@ -68,6 +77,29 @@ class ScalableRateTest extends RateContract {
     return grown(new Growth(capacity, 2, 0.25), 2, 1, fpp, SEQUENTIAL);
   }
 
+  /** Both stages have over a million keys. */
+  @Override
+  protected RateCheck<Long> large() {
+    return grown(Growth.byDefault(1_100_000), 2, 1, 0.01, SEQUENTIAL);
+  }
+
+  @Example
+  void storedFilterOfTheEarlierGrowthKeepsItsRateAsItGrowsOn() throws IOException {
+    byte[] stored = Stored.resource(getClass(), "by-size.bloom");
+    RateSample sample = new RateSample(20_000);
+    for (int run = 0; run < 30; run++) {
+      KeyShape<String> shape = new KeyShape<>("numbered", Golden.FUNNEL, i -> "more-" + i);
+      ScalableBloomFilter<String> filter = ScalableBloomFilter.readFrom(stored, Golden.FUNNEL);
+      long next = run * 1_000_000L;
+      while (filter.stageCount() < 6 || filter.approximateElementCount() < filter.capacity()) {
+        filter.put("more-" + next++);
+      }
+      assertTrue(IntStream.range(0, Golden.KEYS).allMatch(i -> filter.mightContain("key-" + i)));
+      sample.addFilter(Rates.hits(filter, shape, next, 20_000));
+    }
+    Significance.assertAtMost(0.01, sample);
+  }
+
   @Example
   void rateIsTheModelsAfterLongGrowthFromOneKey() {
     longGrowth().assertHolds();
@@ -78,9 +110,9 @@ class ScalableRateTest extends RateContract {
     longGrowth().assertRejectsInflatedFilters();
   }
 
-  /** Eight full stages hold 824,000 keys, and the last has grown only twofold. */
+  /** Twelve full stages hold several hundred thousand keys. */
   private static RateCheck<Long> longGrowth() {
-    return grown(Growth.byDefault(1), 8, 1, 0.01, SEQUENTIAL);
+    return grown(Growth.byDefault(1), 12, 1, 0.01, SEQUENTIAL);
   }
 
   private static <T> RateCheck<T> grown(
@@ -103,7 +135,8 @@ class ScalableRateTest extends RateContract {
           for (long room; (room = held - filter.approximateElementCount()) > 0; next += room) {
             Rates.fill(filter, shape, next, (int) room);
           }
-          assertEquals(count, filter.stageCount());
+          // The stages of an inflated filter have other capacities.
+          assertTrue(rate != fpp || count == filter.stageCount());
           return filter;
         });
   }

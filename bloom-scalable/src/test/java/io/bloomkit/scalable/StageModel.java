@@ -3,6 +3,7 @@ package io.bloomkit.scalable;
 import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.layout.Sizing;
+import java.util.List;
 
 /** A stage as the design describes it. It does not use StagePlan, so that it can check that. */
 record StageModel(Layout layout, long capacity) {
@@ -13,9 +14,26 @@ record StageModel(Layout layout, long capacity) {
     return new StageModel(Sizing.paired(Cells.BITS, keys, rate), capacity);
   }
 
-  /** Returns the next stage by the default growth: eightfold, and twofold from 128 KiB on. */
-  StageModel next(double rate) {
-    return sized(capacity * (layout.bytes() < 128 * 1024 ? 8 : 2), rate);
+  /** A later stage of the default growth takes all the keys that its table has room for. */
+  static StageModel filledUp(long capacity, double rate) {
+    Layout layout = sized(capacity, rate).layout;
+    long most = capacity;
+    while (layout.rate(Math.ceil((double) (most + 1) / (1 - rate))) <= 0.985 * rate) {
+      most++;
+    }
+    return new StageModel(layout, most);
+  }
+
+  /** The default growth spends up to 3.54 times the textbook memory at the first stage's rate. */
+  static StageModel after(List<StageModel> stages, double firstRate, double rate) {
+    long keys = stages.stream().mapToLong(StageModel::capacity).sum();
+    long bits = stages.stream().mapToLong(stage -> stage.layout.slots()).sum();
+    long affordable =
+        (long)
+            ((3.54 * Sizing.textbookSlots(keys, firstRate) - (double) bits)
+                / (1.1 * Sizing.textbookSlots(1, rate)));
+    return filledUp(
+        Math.max(keys / 2 + 1, Math.min(affordable, keys < 1 << 23 ? affordable : keys)), rate);
   }
 
   /** Returns how many random keys the stage has seen by the time that this many were new to it. */
@@ -26,5 +44,14 @@ record StageModel(Layout layout, long capacity) {
       seen += step / (1 - layout.rate(seen + step / 2));
     }
     return seen;
+  }
+
+  /** The inverse of {@link #keysSeen}. */
+  double newAmong(double seen) {
+    double fresh = 0;
+    for (int i = 0; i < STEPS; i++) {
+      fresh += seen / STEPS * (1 - layout.rate((i + 0.5) * seen / STEPS));
+    }
+    return fresh;
   }
 }

@@ -8,7 +8,7 @@ import io.bloomkit.internal.layout.Checks;
  * @param factor the multiple, or {@link #BY_SIZE}
  */
 public record Growth(double factor, double tightening, long maxBytes) {
-  /** As a factor: grow fast while stages are small, and slowly once they are large. */
+  /** As a factor: the default growth, which follows from the stages so far. */
   public static final double BY_SIZE = 0;
 
   public Growth {

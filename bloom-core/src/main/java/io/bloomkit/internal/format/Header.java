@@ -137,7 +137,8 @@ public record Header(
   }
 
   public Header afterMergeWith(Header other) {
-    boolean unchanged = !other.holdsOldKeys() || hashing.equals(UNKNOWN_HASHING);
+    boolean unchanged =
+        !other.holdsOldKeys() || hashing.equals(UNKNOWN_HASHING) || hashing.equals(other.hashing);
     return unchanged ? this : withHashing(other.hashing);
   }
 

@@ -1,6 +1,6 @@
 package io.bloomkit.internal.format;
 
-import io.bloomkit.internal.hash.Hashes;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,23 +18,23 @@ final class SharedHeaders {
   @SuppressWarnings("ArrayRecordComponent") // Entries are never compared.
   private record Entry(byte[] encoded, Header header) {}
 
-  private static final Map<Long, Entry> BY_HASH = new ConcurrentHashMap<>();
+  private static final Map<Integer, Entry> BY_CHECKSUM = new ConcurrentHashMap<>();
 
   private SharedHeaders() {}
 
   /** As {@link HeaderCodec#decode}. */
   static Header decode(byte[] encoded) {
-    Long hash = Hashes.ofBytes(encoded);
-    Entry known = BY_HASH.get(hash);
+    Integer checksum = ByteBuffer.wrap(encoded).getInt(encoded.length - Header.CHECKSUM_BYTES);
+    Entry known = BY_CHECKSUM.get(checksum);
     if (known != null && Arrays.equals(known.encoded, encoded)) {
       return known.header;
     }
     Header header = HeaderCodec.decode(encoded);
     if (header.growth() == null && encoded.length <= MAX_HEADER_BYTES) {
-      if (BY_HASH.size() >= MAX_ENTRIES) {
-        BY_HASH.clear();
+      if (BY_CHECKSUM.size() >= MAX_ENTRIES) {
+        BY_CHECKSUM.clear();
       }
-      BY_HASH.put(hash, new Entry(encoded, header));
+      BY_CHECKSUM.put(checksum, new Entry(encoded, header));
     }
     return header;
   }

@@ -108,6 +108,11 @@ public final class Sizing {
     return best;
   }
 
+  /** Whether a layout keeps the rate for these keys, with the margin that new layouts get. */
+  public static boolean keepsRate(Layout layout, long keys, double fpp) {
+    return layout.rate((double) keys) <= AIM * fpp;
+  }
+
   /** Returns the paired bit layout of at most {@code bytes} that has the lowest rate. */
   public static PairedLayout pairedWithin(long keys, long bytes) {
     Checks.keyCount("expectedKeys", keys);

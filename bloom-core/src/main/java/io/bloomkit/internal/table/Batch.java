@@ -44,6 +44,7 @@ public final class Batch implements AutoCloseable {
   // Scratch for a chain of tables.
   public final int[] pending;
   final int[] answered;
+  public final long[] originals;
 
   /** Why a put stopped before the end of the batch. It is thrown once the answers are out. */
   public @Nullable RuntimeException failure;
@@ -62,6 +63,7 @@ public final class Batch implements AutoCloseable {
     lacking = new long[capacity];
     pending = new int[capacity];
     answered = new int[capacity];
+    originals = new long[capacity];
   }
 
   public static Batch borrow() {

@@ -4,6 +4,7 @@ import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Fill;
 import io.bloomkit.internal.layout.Layout;
 import io.bloomkit.internal.layout.PairedLayout;
+import java.lang.invoke.VarHandle;
 
 /*
  * Of the threads that put one key, one wins. Under the claim that is simply the first. In a shared
@@ -123,6 +124,13 @@ public final class BitTable extends HeapTable {
   }
 
   private boolean putShared(long spread) {
+    boolean won = putWordByWord(spread);
+    // A put that finds its key there writes nothing, but its reads too must come before later ones.
+    VarHandle.acquireFence();
+    return won;
+  }
+
+  private boolean putWordByWord(long spread) {
     if (lines == 0) {
       return putProbes(spread, false);
     } else if (lines > 1) {

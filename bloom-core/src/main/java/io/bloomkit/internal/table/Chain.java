@@ -4,11 +4,10 @@ package io.bloomkit.internal.table;
 public final class Chain {
   private Chain() {}
 
-  /** Asks the tables from {@code from} up to but not including {@code to}, the newest first. */
-  public static boolean contains(Table[] tables, int from, int to, long hash) {
-    for (int i = to - 1; i >= from; i--) {
-      // Naming the usual final class lets the JIT inline its reads, whatever other tables are live.
-      if (tables[i] instanceof BitTable bits ? bits.contains(hash) : tables[i].contains(hash)) {
+  /** Asks the tables from index {@code from} on, the newest first. */
+  public static boolean contains(Table[] tables, int from, long hash) {
+    for (int i = tables.length - 1; i >= from; i--) {
+      if (tables[i].contains(hash)) {
         return true;
       }
     }

@@ -159,6 +159,12 @@ public abstract class ClaimedTable extends Table {
     return isSingleWrite(state) ? findOneByOne(batch, count) : super.findAll(batch, count);
   }
 
+  /** A lookup for a put, which must not rely on an announcement: that put may yet fail. */
+  public final boolean hasWritten(long hash) {
+    awaitSingleWrite();
+    return hasSlots(hash * multiplier);
+  }
+
   /** For any other reader. When this returns, it sees all writes that had returned before. */
   protected final void awaitSingleWrite() {
     long seen = state;
