@@ -14,7 +14,6 @@ import io.bloomkit.internal.layout.Cells;
 import io.bloomkit.internal.layout.Sizing;
 import io.bloomkit.stats.Interval;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -192,7 +191,6 @@ public abstract class FixedSizeContract extends HeapFilterContract {
         filters.add(filter);
       }
       long beside = (heapInUse() - before) / filters.size() - other.sizeInBytes();
-      Reference.reachabilityFence(filters);
       filters.clear();
       assertTrue(beside > 0 && beside <= 200, beside + " bytes");
     }

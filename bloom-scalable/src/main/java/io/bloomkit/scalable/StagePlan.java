@@ -91,7 +91,9 @@ record StagePlan(double fpp, Growth growth, long sliceStep) {
     if (growth.factor() != Growth.BY_SIZE) {
       return (long) Math.ceil((double) stages.get(stages.size() - 1).capacity() * growth.factor());
     } else if (slice()) {
-      return Math.max(sliceStep, stages.size() < SMALL_STEPS ? keys / 6 : keys);
+      // Each stage tightens the rate, so near the hash's limit, small ones would end growth early.
+      boolean farFromLimit = Sizing.lowestRate(keys) * 1024 < rate(stages.size());
+      return Math.max(sliceStep, stages.size() < SMALL_STEPS && farFromLimit ? keys / 6 : keys);
     }
     double spareBits =
         MEMORY_BUDGET * Sizing.textbookSlots(keys, rate(0)) - 8.0 * (double) bytes(stages);

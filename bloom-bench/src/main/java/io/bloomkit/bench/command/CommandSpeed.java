@@ -27,9 +27,9 @@ public final class CommandSpeed implements Callable<Integer> {
       split = ",",
       paramLabel = "KIND",
       description =
-          "Any of text, accented, caseless, exact, long, hex, gzip, csv, quoted and escaped."
-              + " Default: text,csv,gzip.")
-  private Sample[] samples = {Sample.TEXT, Sample.CSV, Sample.GZIP};
+          "Any of text, accented, caseless, exact, long, hex, gzip, csv, quoted, escaped and jsonl."
+              + " Default: text,csv,gzip,jsonl.")
+  private Sample[] samples = {Sample.TEXT, Sample.CSV, Sample.GZIP, Sample.JSONL};
 
   @Option(
       names = "--lines",

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
+import com.google.gson.JsonParser;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.BufferedInputStream;
@@ -24,8 +25,8 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The baseline: Guava over a BufferedReader or, for a table, over FastCSV. Unlike {@code bloom
- * build}, it is told the count, and it neither normalises keys nor syncs its file.
+ * The baseline: Guava over a BufferedReader and, for a table or JSON Lines, FastCSV or Gson. Unlike
+ * {@code bloom build}, it is told the count, and it neither normalises keys nor syncs its file.
  */
 final class GuavaLoop {
   private interface Keys {
@@ -42,6 +43,7 @@ final class GuavaLoop {
       Reader text = new InputStreamReader(bytes, UTF_8);
       Keys keys =
           args[1].endsWith(".csv") ? secondColumn(text) : new BufferedReader(text)::readLine;
+      keys = args[1].endsWith(".jsonl") ? userField(keys) : keys;
       if (args[0].equals("build")) {
         build(keys, Path.of(args[2]), Long.parseLong(args[3]));
       } else {
@@ -54,6 +56,15 @@ final class GuavaLoop {
     Iterator<CsvRecord> rows = CsvReader.builder().ofCsvRecord(table).iterator();
     rows.next(); // The header.
     return () -> rows.hasNext() ? rows.next().getField(1) : null;
+  }
+
+  private static Keys userField(Keys lines) {
+    return () -> {
+      String line = lines.next();
+      return line == null
+          ? null
+          : JsonParser.parseString(line).getAsJsonObject().get("user").getAsString();
+    };
   }
 
   private static void build(Keys keys, Path file, long count) throws IOException {

@@ -27,10 +27,14 @@ enum Sample {
   CSV("text", ".csv", number -> number + ",user" + number + ",Leeds," + number % 100),
   /** Every cell is in quotes, as some exports write them. */
   QUOTED("text", ".csv", number -> "\"" + number + "\",\"user" + number + "\",\"Leeds, UK\",\"7\""),
-  /** Every row has a doubled quote, which is the command's slowest case. */
-  ESCAPED("text", ".csv", number -> number + ",user" + number + ",\"24\"\" wide\",7");
+  /** Every row has a doubled quote. */
+  ESCAPED("text", ".csv", number -> number + ",user" + number + ",\"24\"\" wide\",7"),
+  JSONL(
+      "text",
+      ".jsonl",
+      number -> "{\"id\":" + number + ",\"user\":\"user" + number + "\",\"town\":\"Leeds\"}");
 
-  /** The name of a table's second column, which holds its keys. */
+  /** The name of the second column or field, which holds the keys. */
   private static final String KEY_COLUMN = "user";
 
   final String keyType;
@@ -57,7 +61,7 @@ enum Sample {
 
   /** Returns the options that bloom needs to read such a file. */
   List<String> options() {
-    return isTable() ? List.of("--column", KEY_COLUMN) : List.of();
+    return isTable() || this == JSONL ? List.of("--column", KEY_COLUMN) : List.of();
   }
 
   /** Writes the lines for every {@code step}th number, and returns the file. */

@@ -36,6 +36,17 @@ public final class DistinctHashes {
     buckets[bucket][lengths[bucket]++] = hash;
   }
 
+  public void addAll(long[] hashes, int length) {
+    for (int i = 0; i < length; i++) {
+      add(hashes[i]);
+    }
+  }
+
+  /** Keeps the memory, for the next hashes. */
+  public void clear() {
+    Arrays.fill(lengths, 0);
+  }
+
   public long count() {
     long count = 0;
     for (int bucket = 0; bucket < buckets.length; bucket++) {

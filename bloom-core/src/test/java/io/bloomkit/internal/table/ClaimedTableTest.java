@@ -141,7 +141,7 @@ class ClaimedTableTest {
   void twoThreadsThatPutAndThenReadEachOthersTableNeverBothMiss(Reader reader) throws Exception {
     int rounds = 100_000;
     BitTable[] tables =
-        Stream.generate(() -> table(1, 0.01)).limit(2 * rounds).toArray(BitTable[]::new);
+        Stream.generate(() -> table(1, 0.01)).limit(2L * rounds).toArray(BitTable[]::new);
     boolean[][] found = new boolean[2][rounds];
     Threads.Lockstep lockstep = new Threads.Lockstep();
     Threads.race(

@@ -105,7 +105,7 @@ public final class Bloom {
   /** The JVM has already replaced bytes that it could not decode, so such a key is another key. */
   private static void checkDecoded(String[] args) {
     for (int i = 0; i < args.length; i++) {
-      if (args[i].indexOf(KeyType.REPLACEMENT) >= 0) {
+      if (args[i].indexOf('\uFFFD') >= 0) {
         throw new Failure(
             "Argument %d is not valid in the locale's encoding. Pass UTF-8 under LC_ALL=C.UTF-8,"
                 + " or give keys with --from.",

@@ -4,10 +4,10 @@ import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.HashedFilter;
 import io.bloomkit.cli.files.Destination;
 import io.bloomkit.cli.files.FilterFile;
+import io.bloomkit.cli.keys.Coder;
 import io.bloomkit.cli.keys.HashSpool;
 import io.bloomkit.cli.keys.KeyFiles;
 import io.bloomkit.cli.keys.KeyType;
-import io.bloomkit.cli.keys.LineHasher;
 import io.bloomkit.cli.keys.Purpose;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Quantities;
@@ -30,7 +30,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  bloom build usernames.txt -o users.bloom --keys caseless --expected 1M",
       "  bloom build customers.csv -o customers.bloom --column email",
-      "  bloom build hosts -o ads.bloom --column 2 --delimiter space --comment '#'",
+      "  bloom build hosts -o ads.bloom --column 2- --delimiter space --comment '#'",
+      "  bloom build events.jsonl -o seen.bloom --column id",
       "  bloom build breached.txt.gz -o breached.bloom --keys hex --fpp 1e-6"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
@@ -41,7 +42,7 @@ final class BuildCommand implements Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "KEYS",
-      description = "Files with one key on each line, plain or gzipped, or - for standard input.")
+      description = "Lists, tables or JSON, plain or gzipped, or - for standard input.")
   private List<String> sources;
 
   @Option(
@@ -120,7 +121,7 @@ final class BuildCommand implements Subcommand {
     // A stated size that cannot be had is refused before the reading, which may take long.
     HashedFilter<?> sized =
         expected == null ? null : Variants.create(variant, keyType.funnel(), expected, fpp, window);
-    keyFiles.read(sources, new LineHasher(keyType), Purpose.BUILD, streams, spool::addAll);
+    keyFiles.read(sources, Coder.hashing(keyType), Purpose.BUILD, streams, spool::addAll);
     if (spool.count() == 0 && !force && destination.hasContents()) {
       throw new Failure(
           "There are no keys, so %s was kept. Give --force to replace it with an empty filter.",

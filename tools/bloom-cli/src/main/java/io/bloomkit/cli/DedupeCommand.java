@@ -2,13 +2,11 @@ package io.bloomkit.cli;
 
 import io.bloomkit.FilterInfo.Variant;
 import io.bloomkit.HashedFilter;
-import io.bloomkit.cli.keys.KeyBatch;
+import io.bloomkit.cli.keys.Coder;
 import io.bloomkit.cli.keys.KeyFiles;
 import io.bloomkit.cli.keys.KeyType;
-import io.bloomkit.cli.keys.LineHasher;
 import io.bloomkit.cli.keys.Purpose;
 import io.bloomkit.cli.terminal.Heap;
-import io.bloomkit.cli.terminal.Output;
 import io.bloomkit.cli.terminal.Quantities;
 import io.bloomkit.cli.terminal.Streams;
 import java.io.IOException;
@@ -68,8 +66,6 @@ final class DedupeCommand implements Subcommand {
 
   @Mixin private KeyFiles keyFiles = new KeyFiles();
 
-  private final boolean[] isNew = new boolean[KeyBatch.CAPACITY];
-
   @Override
   public int run(Streams streams) throws IOException {
     Variant variant = window == null ? Variant.SCALABLE : Variant.EXPIRING;
@@ -77,26 +73,17 @@ final class DedupeCommand implements Subcommand {
     Runnable freeExpired = Heap.collector();
     keyFiles.read(
         List.of(source),
-        new LineHasher(keyType),
+        Coder.hashing(keyType),
         Purpose.DEDUPE,
         streams.printingLines(),
         batch -> {
-          printNew(batch, seen, streams.out());
+          seen.putHashes(batch.codes(), 0, batch.size(), batch.answers());
+          batch.printRows(true, true, streams.out());
+          streams.out().flush();
           if (window != null) {
             freeExpired.run();
           }
         });
     return 0;
-  }
-
-  private void printNew(KeyBatch batch, HashedFilter<?> seen, Output out) throws IOException {
-    seen.putHashes(batch.codes(), 0, batch.size(), isNew);
-    batch.answerKeyless(isNew, true);
-    for (int i = 0; i < batch.size(); i++) {
-      if (isNew[i]) {
-        out.printLine(Output.NO_LABEL, batch.bytes(), batch.start(i), batch.end(i));
-      }
-    }
-    out.flush();
   }
 }

@@ -7,11 +7,10 @@ import io.bloomkit.FilterFiles.Checksum;
 import io.bloomkit.cli.files.ChangeWatch;
 import io.bloomkit.cli.files.FilterFile;
 import io.bloomkit.cli.files.ForeignFile;
+import io.bloomkit.cli.keys.Coder;
 import io.bloomkit.cli.keys.KeyArguments;
 import io.bloomkit.cli.keys.KeyBatch;
 import io.bloomkit.cli.keys.KeyType;
-import io.bloomkit.cli.keys.LineCoder;
-import io.bloomkit.cli.keys.LineHasher;
 import io.bloomkit.cli.keys.Purpose;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Output;
@@ -39,9 +38,6 @@ import picocli.CommandLine.Option;
       "  bloom query from-guava.bin --keys long 42"
     })
 final class QueryCommand implements Subcommand {
-  private static final Output.Label MAYBE = Output.Label.of("maybe\t");
-  private static final Output.Label NO = Output.Label.of("no\t");
-
   @Mixin private KeyArguments arguments = new KeyArguments();
 
   @Option(
@@ -79,11 +75,10 @@ final class QueryCommand implements Subcommand {
    * An opened filter.
    *
    * @param coder gives each line its code
-   * @param lookup turns the codes of a batch into the answers in {@link #present}
+   * @param lookup turns the codes of a batch into its answers
    */
-  private record Filter(LineCoder coder, Consumer<KeyBatch> lookup) {}
+  private record Filter(Coder<?> coder, Consumer<KeyBatch> lookup) {}
 
-  private final boolean[] present = new boolean[KeyBatch.CAPACITY];
   private boolean anyPresent;
 
   @Override
@@ -115,14 +110,11 @@ final class QueryCommand implements Subcommand {
           "%s holds %s keys, not %s keys. Leave --keys out.",
           arguments.file, type.name(), statedType.name());
     }
-    LineCoder coder =
-        digest == null
-            ? new LineHasher(type)
-            : new LineCoder.Parsing<>(digesting(type, digest), type.funnel()::hash);
+    Coder<T> coder = Coder.hashing(digest == null ? type : digesting(type, digest));
     Checksum checksum = skipChecksum ? Checksum.SKIP : Checksum.VERIFY;
     BloomView<?> filter = FilterFiles.map(arguments.file, type.funnel(), checksum);
     return new Filter(
-        coder, batch -> filter.mightContainHashes(batch.codes(), 0, batch.size(), present));
+        coder, batch -> filter.mightContainHashes(batch.codes(), 0, batch.size(), batch.answers()));
   }
 
   /** These filters hash in their own ways, so a line's code is its answer. */
@@ -130,10 +122,10 @@ final class QueryCommand implements Subcommand {
     KeyType<T> lineType = digest == null ? type : digesting(type, digest);
     BloomQuery<T> filter = file.load(type);
     return new Filter(
-        new LineCoder.Parsing<>(lineType, key -> filter.mightContain(key) ? 1 : 0),
+        new Coder<>(lineType, key -> filter.mightContain(key) ? 1 : 0),
         batch -> {
           for (int i = 0; i < batch.size(); i++) {
-            present[i] = batch.codes()[i] == 1;
+            batch.answers()[i] = batch.codes()[i] == 1;
           }
         });
   }
@@ -159,23 +151,23 @@ final class QueryCommand implements Subcommand {
         batch -> {
           filter.lookup.accept(batch);
           watch.check();
-          batch.answerKeyless(present, false);
           print(batch, streams.out());
         });
   }
 
   private void print(KeyBatch batch, Output out) throws IOException {
-    for (int i = 0; i < batch.size(); i++) {
-      anyPresent |= present[i];
-      if (onlyPresent || onlyAbsent) {
-        if (present[i] == onlyPresent) {
-          out.printLine(Output.NO_LABEL, batch.bytes(), batch.start(i), batch.end(i));
+    if (onlyPresent || onlyAbsent) {
+      anyPresent |= batch.printRows(onlyPresent, false, out);
+    } else {
+      for (int i = 0; i < batch.size(); i++) {
+        boolean present = batch.answers()[i];
+        anyPresent |= present;
+        if (digest == null) {
+          out.printLine(present ? "maybe\t" : "no\t", batch.text(i));
+        } else {
+          // The key is a password, which should not end up on a screen or in a log.
+          out.printLine(present ? "maybe" : "no", "");
         }
-      } else if (digest == null) {
-        out.printLine(present[i] ? MAYBE : NO, batch.bytes(), batch.start(i), batch.end(i));
-      } else {
-        // The key is a password, which should not end up on a screen or in a log.
-        out.print(present[i] ? "maybe\n" : "no\n");
       }
     }
     out.flush();

@@ -89,10 +89,10 @@ final class RemoveCommand implements Subcommand {
               + " lose others. Correct the list; bloom query --absent shows which keys are missing.",
           arguments.file, absent, Quantities.formatKeys(removed), countRepeats ? " as often" : "");
     }
-    boolean[] results = new boolean[HashSpool.BLOCK];
     spool.forEachDistinct(
         "Checking",
-        (hashes, length) -> remaining += filter.mightContainHashes(hashes, 0, length, results));
+        (hashes, length) ->
+            remaining += filter.mightContainHashes(hashes, 0, length, new boolean[length]));
     return filter;
   }
 

@@ -47,7 +47,7 @@ final class Variants {
   static String whenToPick(Variant variant) {
     return switch (variant) {
       case COUNTING -> "keys must be removed again";
-      case SCALABLE -> "the count may grow without bound";
+      case SCALABLE -> "the count may grow; a key then takes up to 3.3 times as much";
       case EXPIRING -> "keys should be forgotten after a time";
       default -> "the count is known and keys are never removed";
     };

@@ -2,6 +2,7 @@ package io.bloomkit.cli;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,5 +53,14 @@ class DigestTest extends CommandTestBase {
     Path sha1 = file("sha1.txt", SHA1_OF_PASSWORD);
     bloom("build", sha1, file("md5.txt", MD5_OF_PASSWORD), "-o", filter, "--keys", "hex")
         .refused("Line 1", "md5.txt");
+  }
+
+  @Test
+  void digestsThatLackTheirPrefix_areRefusedWithTheRemedy() {
+    for (String whole : List.of(SHA1_OF_PASSWORD, MD5_OF_PASSWORD)) {
+      build(whole.substring(5) + ":12\r\n", "--keys", "hex", "--skip-invalid")
+          .refused("is cut", "awk");
+    }
+    assertFalse(Files.exists(filter));
   }
 }

@@ -10,7 +10,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.FilterFiles;
 import io.bloomkit.Funnels;
-import io.bloomkit.cli.input.Decoding;
 import io.bloomkit.cli.input.Lines;
 import java.io.IOException;
 import java.io.InputStream;
@@ -158,7 +157,7 @@ class KeyInputTest extends CommandTestBase {
 
   @Test
   void inputOfOnlyLineEnds_fitsTheBatches() {
-    String ends = "\n".repeat(3 * Decoding.CHUNK);
+    String ends = "\n".repeat(200_000);
     build(ends, "--keys", "exact").ok();
     assertEquals(ends, pipe(ends, "query", filter, "--present").ok());
   }

@@ -107,4 +107,19 @@ class PackedInputTest extends CommandTestBase {
     }
     assertFalse(Files.exists(filter));
   }
+
+  @Test
+  void gzippedFilter_asksToBeUnpacked() throws IOException {
+    Path packed = Files.write(folder.resolve("keys.bloom.gz"), gzip(filterOf("a\n")));
+    bloom("query", packed, "a").refused("Unpack it");
+    bloom("info", packed).refused("Unpack it");
+  }
+
+  @Test
+  void gzippedJson_isJson() throws IOException {
+    byte[] expected = filterOf("a\n");
+    Path packed = Files.write(folder.resolve("a.json.gz"), gzip("[\"a\"]".getBytes(UTF_8)));
+    bloom("build", packed, "-o", filter).ok();
+    assertArrayEquals(expected, Files.readAllBytes(filter));
+  }
 }

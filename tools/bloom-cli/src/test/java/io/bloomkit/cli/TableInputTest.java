@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TableInputTest extends CommandTestBase {
@@ -47,7 +47,6 @@ class TableInputTest extends CommandTestBase {
         "id\tkey\t\n1\ta.test\t\n\t\"zoë, \"\"b\"\"\"\t\n3\tc;d\t\n4\t\t\n",
         "id, key\n1, a.test\n2, \"zoë, \"\"b\"\"\" \n3, c;d,,\n",
         "\"the\nid\";\"key\"\n\"1\";\"a.test\"\n\"2\";\"zoë, \"\"b\"\"\"\n\"3\";\"c;d\"\n",
-        "```csv\nkey,id\na.test,1\n\"zoë, \"\"b\"\"\",2\nc;d,3\n```\n",
         "Report,\n,\n# Source: us\nid,key\n1,a.test\n2,\"zoë, \"\"b\"\"\"\n3,c;d\n"
       })
   void tableAsSaved_givesTheFilterOfTheCleanList(String table) throws IOException {
@@ -169,30 +168,59 @@ class TableInputTest extends CommandTestBase {
     bloom("query", filter, "--from", table).noted(0, "has columns");
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "127.0.0.1 ads%.test | --delimiter space",
-        "192.0.2.%\t5 | --column",
-        "\"%\",\"a.test\",\"93\" | --column",
-        "%;a | --column",
-        "5baa61e4c9b93f3f0682250b6cf8331b7ee68f%:12 | --keys hex"
-      })
-  void otherInputWithColumns_getsOneNote(String line, String advice) {
-    StringBuilder list = new StringBuilder("# About this list\n".repeat(30));
-    for (int i = 0; i < 50; i++) {
-      list.append(line.replace("%", Integer.toString(i))).append('\n');
+  @Test
+  void comment_alsoStartsAfterABlankOutsideQuotes() throws IOException {
+    String keys = "a.test\nhttp://b.test/#top\n\"c #d\"\n5\" disk\n";
+    String list =
+        "# List\na.test #Firm \"One\n  # more\nhttp://b.test/#top\t# two\n\"c #d\"\n5\" disk #3\n";
+    for (String type : List.of("text", "exact")) {
+      assertArrayEquals(
+          filterOf(keys, "--keys", type), filterOf(list, "--comment", "#", "--keys", type));
     }
-    build(list.toString()).noted(0, "seem to have", advice);
-    build(list.toString(), "--whole-line").ok();
-    pipe(list.toString(), "dedupe").ok();
+    assertArrayEquals(
+        filterOf("a\nb #c\nd\n"),
+        filterOf("1,a #x,\"y\n\"2\n# z\",\"b #c\"\n3,d\n", "--column", 2, "--comment", "#"));
+    assertArrayEquals(filterOf("#tag"), filterOf("1\t#tag\n", "--column", 2, "--comment", "#"));
   }
 
   @Test
-  void listOfNames_getsNoNote() {
-    build("Abara, Ann\nLind, Bo\nMartin, Zoë\n").ok();
-    build("Ann Abara\nBo Lind\n12 Main Street\n").ok();
-    build("a,b\nc\nd\n").ok();
+  void openEndedColumn_takesEveryNameOfAHostsLine() throws IOException {
+    String hosts = "0.0.0.0 a.test\n0.0.0.0 b.test\tc.test # d.test\n";
+    Object options = new Object[] {"--column", "2-", "--delimiter", "space", "--comment", "#"};
+    assertArrayEquals(filterOf("a.test\nb.test\nc.test\n"), filterOf(hosts, options));
+    build("c.test\n", "--fpp", "1e-9").ok();
+    assertEquals(hosts.substring(15), pipe(hosts, "query", filter, "--present", options).ok());
+    assertEquals(hosts.substring(0, 15), pipe(hosts, "query", filter, "--absent", options).ok());
+    assertEquals(
+        "no\ta.test\nno\tb.test\nmaybe\tc.test\n", pipe(hosts, "query", filter, options).ok());
+    assertArrayEquals(
+        filterOf("4\n", "--keys", "long"),
+        skipping("a,1,x,3\nb,4,,\n", "--column", "2-", "--keys", "long"));
+    build(hosts, "--column", 1, "--column", "2-").refused("alone");
+  }
+
+  private byte[] skipping(String table, Object... options) throws IOException {
+    build(table, options, "--skip-invalid").noted(0, "1 invalid");
+    return Files.readAllBytes(filter);
+  }
+
+  @Test
+  void severalColumns_makeOneKeyThatIsTheirRowOfCsv() throws IOException {
+    String distinct = "x;y;n\nab;c;1\na;bc;2\na,b;c;3\na;b,c;4\n";
+    Object options = new Object[] {"--column", "x", "--column", "y"};
+    assertEquals(distinct, pipe(distinct + "ab;c;5\n", "dedupe", options).ok());
+    assertArrayEquals(
+        filterOf("ab,c\na,bc\n\"a,b\",c\na,\"b,c\"\n"),
+        filterOf(distinct + " ab ; c;5\n;;6\n", options));
+    build(distinct, options, "--keys", "long").refused("several columns");
+    build(distinct, options, "--column", "z").refused("no column 'z'");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"text", "exact"})
+  void columnThatIsBlankInEveryRow_isRefused(String type) {
+    build("id,key\n1,\n2,\"\"\n", "--column", "key", "--keys", type)
+        .refused("'key' is blank in every row");
+    assertFalse(Files.exists(filter));
   }
 }

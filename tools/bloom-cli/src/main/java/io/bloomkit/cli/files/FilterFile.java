@@ -19,11 +19,15 @@ import java.util.Arrays;
 public record FilterFile(Path path, FilterInfo info) {
   private static final byte[] OWN_START = {(byte) 0x89, 'B', 'K', 'F'};
 
+  private static final byte[] GZIP_START = {0x1f, (byte) 0x8b};
+
   public static FilterFile open(Path path) throws IOException {
     if (attributes(path).size() == 0) {
       throw new Failure("%s is empty, not a filter file.", path);
     } else if (startsAsOwn(path)) {
       return new FilterFile(path, FilterFiles.info(path));
+    } else if (startsWith(path, GZIP_START)) {
+      throw new Failure("%s is packed with gzip. Unpack it first, as with gunzip.", path);
     } else if (ForeignFile.open(path).isPresent()) {
       throw new Failure("%s is a file of Guava or Spark, which only query and info take.", path);
     }

@@ -3,39 +3,41 @@ package io.bloomkit.cli.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 import picocli.CommandLine.TypeConversionException;
 
 /**
  * The value of --column.
  *
- * @param number counts from 1, and is 0 if the column has a name
+ * @param number counts from 1, and is 0 if the text is a name
  */
-public record Column(@Nullable String name, int number) {
+public record Column(String text, int number) {
   public static Column parse(String text) {
     String value = text.strip();
-    if (value.matches("0*[1-9]\\d{0,8}")) {
-      return new Column(null, Integer.parseInt(value));
-    } else if (value.matches("-?\\d*")) {
+    if (value.matches("0*[1-9]\\d{0,8}-?")) {
+      return new Column(value, Integer.parseInt(value.replace("-", "")));
+    } else if (value.matches("-?\\d*-?")) {
       throw new TypeConversionException("'" + text + "' is not a name or a number from 1");
     }
     return new Column(value, 0);
   }
 
+  /** Returns whether each cell from this one on is a key. */
+  public boolean isOpenEnded() {
+    return number > 0 && text.endsWith("-");
+  }
+
   /** Returns the indexes of the cells of a header that may be meant. */
   List<Integer> findIn(List<String> header) {
-    if (name == null) {
-      return number <= header.size() ? List.of(number - 1) : List.of();
-    }
-    List<Integer> found = new ArrayList<>();
-    for (int i = 0; i < header.size(); i++) {
-      if (normalised(header.get(i)).equalsIgnoreCase(normalised(name))) {
-        found.add(i);
-      }
-    }
-    return found;
+    return IntStream.range(0, header.size())
+        .filter(i -> number == 0 ? isNamed(header.get(i)) : i == number - 1)
+        .boxed()
+        .toList();
+  }
+
+  boolean isNamed(String name) {
+    return normalised(name).equalsIgnoreCase(normalised(text));
   }
 
   /**
@@ -48,6 +50,6 @@ public record Column(@Nullable String name, int number) {
 
   @Override
   public String toString() {
-    return name == null ? Integer.toString(number) : "'" + name + "'";
+    return number > 0 ? text : "'" + text + "'";
   }
 }

@@ -1,8 +1,8 @@
 package io.bloomkit.cli.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -15,37 +15,31 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.TypeConversionException;
 
 /**
- * Gives an input as chunks of UTF-8, each as soon as it has arrived. UTF-8 itself passes unchecked.
- * In any other encoding invalid bytes become NUL, so that the error can name their line.
+ * Gives an input as chunks of {@link Utf8}, each as soon as it has arrived. UTF-8 itself passes
+ * unchecked. In any other encoding invalid bytes become NUL, so that the error can name their line.
  */
 public final class Decoding {
-  /** The most bytes in one chunk. */
-  public static final int CHUNK = 1 << 16;
+  /** The most chars in one read. */
+  static final int CHUNK = 1 << 16;
 
-  private final InputStream in;
   private final Charset charset;
   private final boolean marked;
-  private final @Nullable Reader reader;
+  private final Reader reader;
+  private final char[] chars = new char[CHUNK];
 
-  /** A char takes up to three bytes of UTF-8. */
-  private final char[] chars = new char[CHUNK / 3];
-
-  /** A byte-order mark overrules {@code stated}. */
-  public Decoding(InputStream source, Charset stated) throws IOException {
-    in = new BufferedInputStream(source);
+  /** A byte-order mark overrules {@code stated}. The stream must support marks. */
+  public Decoding(InputStream in, Charset stated) throws IOException {
     ByteOrderMark mark = skipMark(in);
     marked = mark != null;
     charset = mark == null ? stated : Charset.forName(mark.getCharsetName());
     reader =
-        charset.equals(UTF_8)
-            ? null
-            : new InputStreamReader(
-                in,
-                charset
-                    .newDecoder()
-                    .replaceWith("\0")
-                    .onMalformedInput(CodingErrorAction.REPLACE)
-                    .onUnmappableCharacter(CodingErrorAction.REPLACE));
+        new InputStreamReader(
+            in,
+            (converts() ? charset : ISO_8859_1)
+                .newDecoder()
+                .replaceWith("\0")
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE));
   }
 
   private static @Nullable ByteOrderMark skipMark(InputStream in) throws IOException {
@@ -91,17 +85,17 @@ public final class Decoding {
     return marked;
   }
 
-  /** Returns the length of the next chunk, or -1 at the end. */
-  int read(byte[] into, int offset) throws IOException {
-    if (reader == null) {
-      return in.read(into, offset, CHUNK);
-    }
+  boolean converts() {
+    return !charset.equals(UTF_8);
+  }
+
+  /** Gives null at the end. */
+  @Nullable String read() throws IOException {
     int count = reader.read(chars);
     if (count < 0) {
-      return -1;
+      return null;
     }
-    byte[] utf8 = new String(chars, 0, count).getBytes(UTF_8);
-    System.arraycopy(utf8, 0, into, offset, utf8.length);
-    return utf8.length;
+    String chunk = new String(chars, 0, count);
+    return converts() ? Utf8.encode(chunk) : chunk;
   }
 }

@@ -1,181 +1,156 @@
 package io.bloomkit.cli.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.bloomkit.cli.terminal.Failure;
+import java.io.Flushable;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A cursor over the lines of an input, which lie in one buffer as UTF-8. Only {@link #fill} waits
- * for the input, so a caller can pass on all that has arrived before it calls that.
- */
+/** Cuts an input into lines of {@link Utf8}. Unlike a BufferedReader, it limits their length. */
 public final class Lines {
-  /** The most bytes in a line, or in a row of several lines. */
+  /** The most bytes in a line, a row of several lines, or an element of a JSON array. */
   public static final int MAX_BYTES = 1 << 20;
 
-  /** The most lines after one fill: a chunk may be all line ends, and can complete one more. */
-  public static final int MAX_PER_FILL = Decoding.CHUNK + 1;
+  /** What messages call the input. */
+  public final String name;
 
-  /** The longest line, its carriage return, a chunk, and a word read past it. */
-  private static final int ROOM = MAX_BYTES + 1 + Decoding.CHUNK + Long.BYTES;
-
-  /** The byte at {@code i + SPARE} is free for a changed copy of the byte at {@code i}. */
-  static final int SPARE = ROOM;
-
-  private final String name;
-  private final Decoding input;
+  public final Decoding decoding;
   private final boolean returnEndsLine;
-  private final boolean nulIsInvalid;
-  private final byte[] bytes = new byte[ROOM + SPARE];
-  private int limit;
-  private boolean ended;
+  private final Flushable beforeWaiting;
 
+  /** What has been read, and is still to come from {@code position} on. */
+  private String text = "";
+
+  private int position;
+
+  // Where the next of each lies, or the length of the text. Searching anew for each line could take
+  // quadratic time.
+  private int nextFeed = -1;
+  private int nextReturn = -1;
+
+  private boolean ended;
   private long number;
-  private int start;
-  private int end;
-  private int nextStart;
-  private boolean plain;
+  private String lineEnd = "";
 
   /** A line ends with LF or CRLF and, if {@code returnEndsLine}, with a lone CR. */
-  public Lines(String name, Decoding input, boolean returnEndsLine) {
+  public Lines(String name, Decoding decoding, boolean returnEndsLine, Flushable beforeWaiting) {
     this.name = name;
-    this.input = input;
+    this.decoding = decoding;
     this.returnEndsLine = returnEndsLine;
-    this.nulIsInvalid = !input.charset().equals(UTF_8);
+    this.beforeWaiting = beforeWaiting;
   }
 
-  /** Drops the lines that were visited and waits for more. Returns false once all are visited. */
-  public boolean fill() throws IOException {
-    if (ended) {
-      return false;
+  /** Gives null at the end. */
+  @Nullable String next() throws IOException {
+    int end = findEnd();
+    // A CR at the end of what has arrived may be half of a CRLF.
+    while (end + (end < nextFeed ? 1 : 0) >= text.length()
+        && end - position <= MAX_BYTES + 1
+        && fill()) {
+      end = findEnd();
     }
-    limit -= nextStart;
-    if (limit > MAX_BYTES + 1) {
-      throw tooLong(number + 1);
+    if (position == text.length()) {
+      return null;
     }
-    System.arraycopy(bytes, nextStart, bytes, 0, nextStart == 0 ? 0 : limit);
-    nextStart = 0;
-    int count = input.read(bytes, limit);
-    ended = count < 0;
-    limit += Math.max(0, count);
-    return true;
-  }
-
-  /** Moves to the next line. Returns false if the buffer does not hold all of it. */
-  public boolean next() {
-    int i = Ascii.nextUnusual(bytes, nextStart, limit);
-    if (i < limit && bytes[i] == '\n') {
-      return moveTo(i, i + 1, true);
-    }
-    for (int first = i; i < limit; i = Ascii.nextUnusual(bytes, i + 1, limit)) {
-      if (bytes[i] == '\n') {
-        return moveTo(i, i + 1, false);
-      } else if (bytes[i] == '\r') {
-        if (i + 1 < limit && bytes[i + 1] == '\n') {
-          return moveTo(i, i + 2, i == first);
-        } else if (returnEndsLine && (i + 1 < limit || ended)) {
-          return moveTo(i, i + 1, i == first);
-        }
-      }
-    }
-    return ended && nextStart < limit && moveTo(limit, limit, false);
-  }
-
-  private boolean moveTo(int lineEnd, int afterLineEnd, boolean isPlain) {
+    end -= end == nextFeed && end > position && text.startsWith("\r\n", end - 1) ? 1 : 0;
     number++;
-    start = nextStart;
-    end = lineEnd;
-    nextStart = afterLineEnd;
-    plain = isPlain;
-    if (end - start > MAX_BYTES) {
-      throw tooLong(number);
+    if (end - position > MAX_BYTES) {
+      throw new Failure(
+          "Line %d of %s is longer than the limit of 1 MiB. Give one key on each line, and close"
+              + " every quote.",
+          number, name);
     }
-    return true;
+    String line = text.substring(position, end);
+    lineEnd =
+        end == nextFeed ? "\n" : end + 1 == nextFeed && nextFeed < text.length() ? "\r\n" : "\r";
+    position = Math.min(text.length(), end + lineEnd.length());
+    return line;
   }
 
-  /** Makes the line that starts at this index, and has this number, the next one again. */
-  void rewind(int lineStart, long lineNumber) {
-    nextStart = lineStart;
-    number = lineNumber - 1;
+  private int findEnd() {
+    nextFeed = nextFeed < position ? find('\n') : nextFeed;
+    nextReturn = returnEndsLine && nextReturn < position ? find('\r') : nextReturn;
+    return returnEndsLine ? Math.min(nextFeed, nextReturn) : nextFeed;
   }
 
-  private Failure tooLong(long line) {
-    return new Failure(
-        "Line %d of %s is longer than the limit of 1 MiB. Give one key on each line, and close"
-            + " every quote.",
-        line, name);
+  private int find(char c) {
+    int index = text.indexOf(c, position);
+    return index < 0 ? text.length() : index;
   }
 
-  /** Throws if the range holds bytes that {@link Decoding} could not convert. */
-  public void checkDecoded(int from, int to) {
-    if (nulIsInvalid && Ascii.nextOf(bytes, from, to, (byte) 0, (byte) 0) < to) {
+  private boolean fill() throws IOException {
+    beforeWaiting.flush();
+    String chunk = ended ? null : decoding.read();
+    ended = chunk == null;
+    if (chunk != null) {
+      text = text.substring(position).concat(chunk);
+      position = 0;
+      nextFeed = -1;
+      nextReturn = -1;
+    }
+    return !ended;
+  }
+
+  /** Returns the input's start, after reading for as long as all of it matches the pattern. */
+  String start(Pattern tooShort) throws IOException {
+    boolean more = true;
+    while (more && text.length() < MAX_BYTES && tooShort.matcher(text).matches()) {
+      more = fill();
+    }
+    return text;
+  }
+
+  /** Reads on regardless of lines, as an InputStream does. */
+  int read(byte[] into, int offset, int length) throws IOException {
+    if (position == text.length() && !fill()) {
+      return -1;
+    }
+    int count = Math.min(length, text.length() - position);
+    System.arraycopy(
+        text.substring(position, position + count).getBytes(ISO_8859_1), 0, into, offset, count);
+    position += count;
+    return count;
+  }
+
+  /** Returns the number of the latest line, from 1. */
+  long number() {
+    return number;
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  /** Returns whether the name has this ending, with or without .gz after it. */
+  public boolean isNamed(String ending) {
+    String lower = name.toLowerCase(Locale.ROOT);
+    return lower.endsWith(ending) || lower.endsWith(ending + ".gz");
+  }
+
+  /** Adds the CR if the latest line ended with CRLF, so that printing an LF restores its end. */
+  String withReturn(String written) {
+    return lineEnd.length() == 2 ? written + '\r' : written;
+  }
+
+  String lineEnd() {
+    return lineEnd;
+  }
+
+  /** Throws if the text holds bytes that {@link Decoding} could not convert. */
+  public void checkDecoded(String written) {
+    if (decoding.converts() && written.indexOf(0) >= 0) {
       throw new BadLine.NotText();
     }
   }
 
   /** Returns whether the buffer has more control characters than text with a few faults has. */
   public boolean looksBinary() {
-    int controls = 0;
-    for (int i = 0; i < limit; i++) {
-      // Leaves out white space and the escape of colour codes. Random bytes have 10%.
-      byte b = bytes[i];
-      controls += (b >= 0 && b < '\t') || (b > '\r' && b < ' ' && b != 0x1b) ? 1 : 0;
-    }
-    return controls >= 8 && controls > limit / 20;
-  }
-
-  /** Returns whether the input has ended, so that the buffer holds all that is left. */
-  public boolean ended() {
-    return ended;
-  }
-
-  public boolean startsWith(byte[] prefix, int from) {
-    return end - from >= prefix.length
-        && Arrays.equals(bytes, from, from + prefix.length, prefix, 0, prefix.length);
-  }
-
-  public String text() {
-    return new String(bytes, start, end - start, UTF_8);
-  }
-
-  /** Returns what messages call the input. */
-  public String name() {
-    return name;
-  }
-
-  public Decoding decoding() {
-    return input;
-  }
-
-  public byte[] bytes() {
-    return bytes;
-  }
-
-  /** Returns the line's number, from 1. */
-  public long number() {
-    return number;
-  }
-
-  public int start() {
-    return start;
-  }
-
-  public int end() {
-    return end;
-  }
-
-  /** As {@link #end}, but past the CR of a CRLF, so that printing an LF restores the line end. */
-  int endBeforeLineFeed() {
-    return Math.max(end, nextStart - 1);
-  }
-
-  int limit() {
-    return limit;
-  }
-
-  /** Returns true only for a line of ASCII without control characters. */
-  public boolean plain() {
-    return plain;
+    // Leaves out white space and the escape of colour codes. Random bytes have 10%.
+    long controls =
+        text.chars().filter(c -> c < '\t' || (c > '\r' && c < ' ' && c != 0x1b)).count();
+    return controls >= 8 && controls > text.length() / 20;
   }
 }

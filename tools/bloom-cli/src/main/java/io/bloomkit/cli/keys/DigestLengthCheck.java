@@ -1,53 +1,38 @@
 package io.bloomkit.cli.keys;
 
-import io.bloomkit.cli.input.Ascii;
 import io.bloomkit.cli.input.BadLine;
-import java.util.HexFormat;
+import io.bloomkit.cli.input.Utf8;
+import io.bloomkit.internal.hash.Spaces;
 
 /**
- * Refuses a digest whose length differs from the first one's: it is cut short or of another
- * algorithm, so no lookup would find it. Short hexadecimal numbers may vary in length.
+ * Refuses a digest that is cut short, or whose length differs from the first one's, since no lookup
+ * would find it. Short hexadecimal numbers may vary in length.
  */
-final class DigestLengthCheck implements LineCoder {
+final class DigestLengthCheck {
   /** The length of MD5, the shortest digest in use. */
   private static final int LEAST_DIGEST_DIGITS = 32;
 
-  private final LineCoder hex;
+  /** Pwned Passwords moves this many digits of each SHA-1 or NTLM digest into the file's name. */
+  private static final int PREFIX_DIGITS = 5;
+
   private int firstDigits;
 
-  DigestLengthCheck(LineCoder hex) {
-    this.hex = hex;
-  }
-
-  @Override
-  public KeyType<?> type() {
-    return hex.type();
-  }
-
-  @Override
-  public void add(KeyBatch batch, int start, int end, boolean plain) {
-    int before = batch.size();
-    hex.add(batch, start, end, plain);
-    if (batch.size() == before) {
-      return;
-    }
-    int digits = digits(batch.bytes(), start, end);
-    if (firstDigits == 0) {
-      firstDigits = digits;
-    } else if (digits != firstDigits && Math.max(digits, firstDigits) >= LEAST_DIGEST_DIGITS) {
-      batch.removeLast();
+  /** Takes a valid key, so only white space comes before its digits. */
+  void check(String cell, boolean refuseCut) {
+    String text = Spaces.strip(Utf8.decode(cell));
+    int colon = text.indexOf(':');
+    int digits = colon < 0 ? text.length() : colon;
+    firstDigits = firstDigits == 0 ? digits : firstDigits;
+    if (digits != firstDigits && Math.max(digits, firstDigits) >= LEAST_DIGEST_DIGITS) {
       throw new BadLine(
           "has %s hexadecimal digits, but the first digest has %s. Keep one algorithm in a list"
               .formatted(digits, firstDigits));
+    } else if (refuseCut
+        && (digits + PREFIX_DIGITS == 40 || (digits + PREFIX_DIGITS == 32 && colon >= 0))) {
+      throw new BadLine.Unskippable(
+          ("has %s digits, so its digest is cut: the first five are in the file's name. In that folder,"
+                  + " put them back with: awk '{print substr(FILENAME, 1, 5) $0}' *.txt")
+              .formatted(digits));
     }
-  }
-
-  /** The line is a valid key, so only white space comes before its digits. */
-  private static int digits(byte[] bytes, int start, int end) {
-    int first = start;
-    while (!HexFormat.isHexDigit(bytes[first])) {
-      first++;
-    }
-    return Math.min(end, Ascii.nextNonHex(bytes, first, end)) - first;
   }
 }

@@ -9,6 +9,7 @@ import static java.nio.file.attribute.PosixFilePermission.OWNER_WRITE;
 
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Progress;
+import io.bloomkit.internal.hash.DistinctHashes;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -33,8 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the hashes of all keys that a command has read. */
 public final class HashSpool implements Closeable {
-  /** The most hashes that a visitor gets at once. */
-  public static final int BLOCK = 2048;
+  private static final int BLOCK = 2048;
 
   private static final int PART_BITS = 8;
 
@@ -122,13 +122,13 @@ public final class HashSpool implements Closeable {
 
   /** As {@link #forEach} without the repeats. Returns the number of distinct hashes. */
   public long forEachDistinct(String task, ObjIntConsumer<long[]> visitor) throws IOException {
-    LongSet seen = new LongSet();
-    long[] fresh = new long[BLOCK];
+    DistinctHashes seen = new DistinctHashes();
     long distinct = 0;
     for (int i = 0; i < parts.length; i++) {
       seen.clear();
-      visit(task, i, (hashes, length) -> visitor.accept(fresh, seen.addAll(hashes, length, fresh)));
-      distinct += seen.size();
+      visit(task, i, seen::addAll);
+      distinct += seen.count();
+      seen.forEachBucket(visitor);
     }
     return distinct;
   }

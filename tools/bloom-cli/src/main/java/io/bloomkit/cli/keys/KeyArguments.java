@@ -1,8 +1,7 @@
 package io.bloomkit.cli.keys;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bloomkit.cli.input.BadLine;
+import io.bloomkit.cli.input.Utf8;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Streams;
 import java.io.File;
@@ -43,34 +42,30 @@ public final class KeyArguments {
 
   @Mixin private KeyFiles keyFiles = new KeyFiles();
 
-  public void read(LineCoder coder, Purpose purpose, Streams streams, KeyBatch.Sink sink)
+  public void read(Coder<?> coder, Purpose purpose, Streams streams, KeyBatch.Sink sink)
       throws IOException {
     keyFiles.checkOptions();
-    if (keyFiles.column != null && !keys.isEmpty()) {
+    if (!keyFiles.columns.isEmpty() && !keys.isEmpty()) {
       throw new Failure("--column reads a table. Give it with --from, and no KEY.");
     }
-    List<KeyBatch> batches = new ArrayList<>();
+    KeyBatch batch = new KeyBatch();
     for (int i = 0; i < keys.size(); i++) {
-      batches.add(parse(coder, i));
+      batch.add(code(coder, i), Utf8.encode(keys.get(i)));
     }
-    for (KeyBatch batch : batches) {
-      batch.drainTo(sink);
-    }
+    batch.drainTo(sink);
     if (from != null || keys.isEmpty()) {
       String source = Objects.requireNonNullElse(from, KeyFiles.STANDARD_INPUT);
       keyFiles.read(List.of(source), coder, purpose, streams, sink);
     }
   }
 
-  private KeyBatch parse(LineCoder coder, int index) {
-    byte[] utf8 = keys.get(index).getBytes(UTF_8);
+  private <T> long code(Coder<T> coder, int index) {
     try {
-      KeyBatch batch = new KeyBatch(utf8, 1);
-      coder.add(batch, 0, utf8.length, false);
-      if (batch.size() == 0) {
+      T key = coder.type().parser().parse(Utf8.encode(keys.get(index)));
+      if (key == null) {
         throw new BadLine("is blank, which a " + coder.type().name() + " key cannot be");
       }
-      return batch;
+      return coder.code().applyAsLong(key);
     } catch (BadLine e) {
       throw new Failure("Key %d %s.", index + 1, e.getMessage());
     }
@@ -83,7 +78,7 @@ public final class KeyArguments {
       throw new Failure(
           "'%s' names a file. Write --from %<s for its lines, or -- %<s if it is a key.", file);
     }
-    read(new LineHasher(type), Purpose.USE_KEYS, streams, spool::addAll);
+    read(Coder.hashing(type), Purpose.USE_KEYS, streams, spool::addAll);
   }
 
   /**

@@ -6,7 +6,11 @@ import io.bloomkit.cli.input.Archives;
 import io.bloomkit.cli.input.Column;
 import io.bloomkit.cli.input.Decoding;
 import io.bloomkit.cli.input.Delimiter;
+import io.bloomkit.cli.input.Items;
+import io.bloomkit.cli.input.JsonItems;
 import io.bloomkit.cli.input.Lines;
+import io.bloomkit.cli.input.ListItems;
+import io.bloomkit.cli.input.Rows;
 import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Streams;
 import java.io.FileInputStream;
@@ -16,7 +20,9 @@ import java.nio.charset.Charset;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -30,9 +36,10 @@ public final class KeyFiles {
       paramLabel = "NAME|NUMBER",
       order = 50,
       description =
-          "Take the keys from this column of a table. A name, in any letter case, implies a header"
-              + " row. Numbers start at 1.")
-  @Nullable Column column;
+          "Take the keys from this column of a table, or this field of JSON. A column's name implies a"
+              + " header row. Numbers start at 1, and 2- takes each cell from the second on. Repeat it"
+              + " for one key of several cells.")
+  List<Column> columns = new ArrayList<>();
 
   @Option(
       names = "--header",
@@ -59,7 +66,7 @@ public final class KeyFiles {
       names = "--comment",
       paramLabel = "PREFIX",
       order = 54,
-      description = "Skip the lines that start with this.")
+      description = "Starts a comment, at the start of a line or after a blank.")
   @Nullable String comment;
 
   @Option(
@@ -75,16 +82,26 @@ public final class KeyFiles {
       description = "The encoding of keys that have no byte-order mark. Default: UTF-8.")
   private Charset encoding = UTF_8;
 
+  @Option(
+      names = "--json",
+      order = 57,
+      description = "The input is a JSON array or JSON Lines, although its name does not say so.")
+  private boolean json;
+
   /** Reads the sources in turn. It checks them all first, since reading may take long. */
   public void read(
-      List<String> sources, LineCoder coder, Purpose purpose, Streams streams, KeyBatch.Sink sink)
+      List<String> sources, Coder<?> coder, Purpose purpose, Streams streams, KeyBatch.Sink sink)
       throws IOException {
     checkOptions();
     for (String source : sources) {
       checkSource(source, streams);
     }
-    LineCoder checked = coder.type().isHex() ? new DigestLengthCheck(coder) : coder;
-    boolean returnEndsLine = column != null || !coder.type().verbatim();
+    if (columns.size() > 1 && !coder.type().takesAnyText()) {
+      throw new Failure(
+          "A key of several columns is text, so it cannot be a %s key.", coder.type().name());
+    }
+    KeyReader<?> reader = new KeyReader<>(coder, purpose, streams, sink);
+    boolean returnEndsLine = !columns.isEmpty() || !coder.type().verbatim();
     for (String source : sources) {
       boolean standard = source.equals(STANDARD_INPUT);
       String name = standard ? "standard input" : source;
@@ -93,17 +110,52 @@ public final class KeyFiles {
       try (InputStream file = standard ? null : new FileInputStream(source)) {
         InputStream in = withProgress(file == null ? streams.in() : file, size, streams);
         Decoding text = new Decoding(Archives.unpack(in, name), encoding);
-        Lines lines = new Lines(name, text, returnEndsLine);
-        new KeyReader(lines, this, checked, purpose, streams).readAll(sink);
+        Lines lines = new Lines(name, text, returnEndsLine, reader::flush);
+        boolean suspicious = !wholeLine && purpose != Purpose.DEDUPE && coder.type().takesAnyText();
+        Consumer<String> objection = problem -> object(name + " " + problem, purpose, streams);
+        reader.read(
+            lines, items(lines, suspicious ? objection : problem -> {}), columns, skipInvalid);
       }
     }
   }
 
+  private Items items(Lines lines, Consumer<String> objection) throws IOException {
+    if (json
+        || (!wholeLine
+            && (lines.isNamed(".json") || lines.isNamed(".jsonl") || lines.isNamed(".ndjson")))) {
+      Items values = JsonItems.open(lines, columns);
+      if (values != null) {
+        return values;
+      }
+      objection.accept("holds JSON objects. Choose the keys with --column FIELD");
+    } else if (!wholeLine && delimiter == null && JsonItems.startsLikeJson(lines)) {
+      if (!columns.isEmpty()) {
+        throw new Failure(
+            "%s starts like JSON. Give --json, or --delimiter if it is a table.", lines.name);
+      }
+      objection.accept("starts like JSON. Give --json");
+    }
+    return columns.isEmpty()
+        ? new ListItems(lines, comment, objection)
+        : new Rows(lines, columns, header, delimiter, comment);
+  }
+
+  /** A table that is read as a list would make a useless filter. */
+  private static void object(String problem, Purpose purpose, Streams streams) {
+    String message = problem + ", or --whole-line if each whole line is a key.";
+    if (purpose == Purpose.BUILD) {
+      throw new Failure("%s", message);
+    }
+    streams.note(message);
+  }
+
   void checkOptions() {
-    if (column == null && (header || delimiter != null)) {
+    if (columns.isEmpty() && (header || delimiter != null)) {
       throw new Failure("%s needs --column.", header ? "--header" : "--delimiter");
-    } else if (column != null && wholeLine) {
-      throw new Failure("Give --column or --whole-line, not both.");
+    } else if ((json || !columns.isEmpty()) && wholeLine) {
+      throw new Failure("Give %s or --whole-line, not both.", json ? "--json" : "--column");
+    } else if (columns.size() > 1 && columns.stream().anyMatch(Column::isOpenEnded)) {
+      throw new Failure("A range such as --column 2- makes a key of each cell, so give it alone.");
     } else if (comment != null && comment.isEmpty()) {
       throw new Failure("--comment is empty, so it would skip every line. Write '#' in quotes.");
     }

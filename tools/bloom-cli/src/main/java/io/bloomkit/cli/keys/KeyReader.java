@@ -1,152 +1,124 @@
 package io.bloomkit.cli.keys;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.bloomkit.cli.input.Ascii;
 import io.bloomkit.cli.input.BadLine;
-import io.bloomkit.cli.input.ColumnCheck;
+import io.bloomkit.cli.input.Column;
+import io.bloomkit.cli.input.Items;
+import io.bloomkit.cli.input.Items.Item;
 import io.bloomkit.cli.input.Lines;
-import io.bloomkit.cli.input.Rows;
-import io.bloomkit.cli.terminal.Output;
+import io.bloomkit.cli.input.Utf8;
+import io.bloomkit.cli.terminal.Failure;
 import io.bloomkit.cli.terminal.Streams;
+import io.bloomkit.internal.hash.Spaces;
 import java.io.IOException;
+import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds the key in each line or row of one input. It passes on a batch after every read, so nothing
- * is held back when the input pauses.
- */
-final class KeyReader {
-  private static final Output.Label BYTE_ORDER_MARK = Output.Label.of("\uFEFF");
+/** Turns the items of a command's inputs into keys, and passes those on in batches. */
+final class KeyReader<T> {
+  private static final String BYTE_ORDER_MARK = Utf8.encode("\uFEFF");
 
-  private final Lines lines;
-  private final LineCoder coder;
+  private final Coder<T> coder;
   private final Purpose purpose;
   private final Streams streams;
-  private final KeyBatch batch;
-  private final BadLines badLines;
-  private final byte @Nullable [] comment;
-  private final @Nullable Rows rows;
-  private @Nullable ColumnCheck columnCheck;
+  private final KeyBatch.Sink sink;
+  private final KeyBatch batch = new KeyBatch();
+  private final @Nullable DigestLengthCheck digests;
 
-  KeyReader(Lines lines, KeyFiles options, LineCoder coder, Purpose purpose, Streams streams) {
-    this.lines = lines;
+  KeyReader(Coder<T> coder, Purpose purpose, Streams streams, KeyBatch.Sink sink) {
     this.coder = coder;
     this.purpose = purpose;
     this.streams = streams;
-    batch = new KeyBatch(lines.bytes(), KeyBatch.CAPACITY);
-    badLines = new BadLines(lines, options.skipInvalid);
-    comment = options.comment == null ? null : options.comment.getBytes(UTF_8);
-    if (options.column != null) {
-      rows = new Rows(lines, options.column, options.header, options.delimiter);
-    } else {
-      rows = null;
-      if (!options.wholeLine && purpose != Purpose.DEDUPE && coder.type().takesAnyText()) {
-        columnCheck = new ColumnCheck(lines, purpose == Purpose.BUILD, streams::note);
-      }
-    }
+    this.sink = sink;
+    this.digests = coder.type().isHex() ? new DigestLengthCheck() : null;
   }
 
-  void readAll(KeyBatch.Sink sink) throws IOException {
-    long keys = 0;
-    try {
-      while (lines.fill()) {
-        takeBuffered();
-        keys += batch.size();
-        batch.drainTo(sink);
-      }
-      if (rows != null) {
-        rows.finish();
-      }
-    } catch (BadLine e) {
-      batch.drainTo(sink);
-      throw badLines.failure(lineNumber(), e);
-    }
-    if (columnCheck != null) {
-      columnCheck.finish();
-    }
-    badLines.report(keys, streams);
+  /** Is called before each wait for input, so that nothing is held back when that pauses. */
+  void flush() throws IOException {
+    batch.drainTo(sink);
   }
 
-  private void takeBuffered() {
-    while (lines.next()) {
-      if (comment != null && isComment(comment)) {
-        continue;
-      }
+  /** Takes the columns by which the items were chosen, which a list has none of. */
+  void read(Lines lines, Items items, List<Column> columns, boolean skipInvalid)
+      throws IOException {
+    BadLines badLines = new BadLines(lines, items, skipInvalid);
+    long rows = 0;
+    boolean allBlank = true;
+    for (boolean more = true; more; ) {
       try {
-        if (rows == null) {
-          takeLine();
-        } else if (!takeRow(rows)) {
-          return;
+        Item item = items.next();
+        more = item != null;
+        if (item != null && item.cells().isEmpty()) {
+          printHeader(item, lines);
+        } else if (item != null) {
+          lines.checkDecoded(item.written());
+          allBlank &= !add(item, columns);
+          rows++;
         }
       } catch (BadLine e) {
-        if ((rows != null && rows.beforeHeader()) || !badLines.skip(lineNumber(), e)) {
-          throw e;
+        if (!badLines.skip(e)) {
+          flush();
+          throw badLines.failure(e);
         }
       }
     }
-  }
-
-  private long lineNumber() {
-    return rows == null ? lines.number() : rows.number();
-  }
-
-  private boolean isComment(byte[] prefix) {
-    int from = lines.start();
-    if (rows != null && rows.ignoresIndentation()) {
-      byte[] bytes = lines.bytes();
-      while (from < lines.end() && (bytes[from] == ' ' || bytes[from] == '\t')) {
-        from++;
-      }
-    }
-    return lines.startsWith(prefix, from);
-  }
-
-  private void takeLine() {
-    if (!lines.plain()) {
-      checkUnusualLine();
-    }
-    coder.add(batch, lines.start(), lines.end(), lines.plain());
-    if (columnCheck != null && !columnCheck.inspect()) {
-      columnCheck = null;
+    flush();
+    badLines.report(rows, streams);
+    if (allBlank && rows > 0 && !columns.isEmpty() && !purpose.printsRows()) {
+      throw new Failure(
+          "Column %s is blank in every row of %s. Choose another with --column.",
+          columns.get(0), lines.name);
     }
   }
 
-  private void checkUnusualLine() {
-    lines.checkDecoded(lines.start(), lines.end());
-    // Only a key type that keeps a lone CR can have read such a list as a single line.
-    if (lines.number() == 1 && lines.ended() && lines.text().lines().count() > 2) {
-      throw new BadLine.Unskippable(
-          "is the whole input, because its lines end with a lone CR, which this key type keeps."
-              + " Convert them to LF, or use --keys text");
-    }
-  }
-
-  /** Returns false if the rest of the row has not arrived. */
-  private boolean takeRow(Rows table) {
-    Rows.Kind kind = table.read();
-    if (kind == Rows.Kind.DATA) {
-      takeCell(table);
-    } else if (kind == Rows.Kind.HEADER && purpose.printsRows()) {
-      // Without the mark that it wrote, Excel would misread the accents in the output.
-      Output.Label mark = lines.decoding().marked() ? BYTE_ORDER_MARK : Output.NO_LABEL;
-      streams.out().printLine(mark, lines.bytes(), table.start(), table.end());
-    }
-    return kind != Rows.Kind.INCOMPLETE;
-  }
-
-  private void takeCell(Rows table) {
-    int start = table.keyStart();
-    int end = table.keyEnd();
-    int before = batch.size();
-    boolean plainRow = lines.plain() && table.start() == lines.start();
-    coder.add(batch, start, end, plainRow || Ascii.nextUnusual(lines.bytes(), start, end) >= end);
+  private void printHeader(Item header, Lines lines) {
     if (purpose.printsRows()) {
-      if (batch.size() == before) {
-        batch.addKeyless(table.start(), table.end());
-      } else {
-        batch.setLastBounds(table.start(), table.end());
+      // Without the mark that it wrote, Excel would misread the accents in the output.
+      streams.out().printLine(lines.decoding.marked() ? BYTE_ORDER_MARK : "", header.written());
+    }
+  }
+
+  /** Returns whether the item has a key that is not empty. */
+  private boolean add(Item item, List<Column> columns) {
+    List<String> cells = columns.size() > 1 ? List.of(joined(item.cells())) : item.cells();
+    // A bad cell must leave none of its row's keys behind.
+    for (int i = 1; i < cells.size(); i++) {
+      parse(cells.get(i));
+    }
+    int before = batch.size();
+    boolean filled = false;
+    for (String cell : cells) {
+      T key = parse(cell);
+      if (key != null) {
+        String text = !purpose.printsRows() ? cell : batch.size() == before ? item.written() : null;
+        batch.add(coder.code().applyAsLong(key), text);
+        filled |= !cell.isEmpty();
       }
     }
+    if (batch.size() == before && purpose.printsRows() && !columns.isEmpty()) {
+      batch.addKeyless(item.written());
+    }
+    return filled;
+  }
+
+  private @Nullable T parse(String cell) {
+    T key = coder.type().parser().parse(cell);
+    if (key != null && digests != null) {
+      digests.check(cell, purpose != Purpose.DEDUPE);
+    }
+    return key;
+  }
+
+  /** The key of several cells is their row of CSV, which one can also type. */
+  private String joined(List<String> cells) {
+    StringJoiner key = new StringJoiner(",");
+    for (String cell : cells) {
+      String part = coder.type().verbatim() ? cell : Utf8.encode(Spaces.strip(Utf8.decode(cell)));
+      key.add(
+          part.contains(",") || part.contains("\"")
+              ? '"' + part.replace("\"", "\"\"") + '"'
+              : part);
+    }
+    return key.length() < cells.size() ? "" : key.toString();
   }
 }

@@ -1,19 +1,17 @@
 package io.bloomkit.cli.keys;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bloomkit.Funnel;
 import io.bloomkit.Funnels;
 import io.bloomkit.PrimitiveSink;
 import io.bloomkit.cli.input.BadLine;
-import io.bloomkit.cli.input.BadLine.NotText;
+import io.bloomkit.cli.input.Utf8;
 import io.bloomkit.internal.hash.FunnelIds;
 import io.bloomkit.internal.hash.Spaces;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.security.MessageDigest;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -30,15 +28,17 @@ import picocli.CommandLine.TypeConversionException;
  *     return is part of one
  */
 public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser<T> parser) {
-  public static final char REPLACEMENT = '\uFFFD';
   public static final String HELP =
       "text, caseless, exact, long or hex; also int, uuid, column, string or chars.";
 
   private static final String PASSWORD = "password";
 
-  /** Throws {@link BadLine}. Gives null for a blank line, unless the type is verbatim. */
+  /**
+   * Takes {@link Utf8}, and throws {@link BadLine}. Gives null for a blank line, unless the type is
+   * verbatim.
+   */
   interface Parser<T> {
-    @Nullable T parse(byte[] utf8, int start, int end);
+    @Nullable T parse(String cell);
   }
 
   private static final Pattern UUID_FORM =
@@ -49,7 +49,7 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
   public static final KeyType<CharSequence> STRING =
       asWritten("string", Funnels.stringFunnel(UTF_8));
   public static final KeyType<byte[]> EXACT =
-      new KeyType<>("exact", Funnels.byteArrayFunnel(), true, Arrays::copyOfRange);
+      new KeyType<>("exact", Funnels.byteArrayFunnel(), true, cell -> cell.getBytes(ISO_8859_1));
 
   /** For Guava's and Spark's files, where a digest is a byte array and not text. */
   public static final KeyType<byte[]> HEX_BYTES =
@@ -94,7 +94,7 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
 
   /** Stands in for a custom funnel, to open its files. It takes no keys. */
   public static KeyType<Void> opaque(String id) {
-    return new KeyType<>(id, new OpaqueFunnel(id), false, (utf8, start, end) -> null);
+    return new KeyType<>(id, new OpaqueFunnel(id), false, cell -> null);
   }
 
   /** No two are equal, so the library refuses to merge filters whose funnel has no name. */
@@ -131,15 +131,13 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
         PASSWORD,
         funnel,
         true,
-        (utf8, start, end) -> {
-          byte[] digest = algorithm.digest(decode(utf8, start, end).getBytes(UTF_8));
-          byte[] digits = HexFormat.of().formatHex(digest).getBytes(UTF_8);
-          return parser.parse(digits, 0, digits.length);
-        });
+        cell ->
+            parser.parse(
+                HexFormat.of().formatHex(algorithm.digest(Utf8.decode(cell).getBytes(UTF_8)))));
   }
 
   private static KeyType<CharSequence> asWritten(String name, Funnel<CharSequence> funnel) {
-    return new KeyType<>(name, funnel, true, KeyType::decode);
+    return new KeyType<>(name, funnel, true, Utf8::decode);
   }
 
   private static <T> KeyType<T> stripped(String name, Funnel<T> funnel, Function<String, T> value) {
@@ -147,25 +145,10 @@ public record KeyType<T>(String name, Funnel<T> funnel, boolean verbatim, Parser
         name,
         funnel,
         false,
-        (utf8, start, end) -> {
-          String text = Spaces.strip(decode(utf8, start, end));
+        cell -> {
+          String text = Spaces.strip(Utf8.decode(cell));
           return text.isEmpty() ? null : value.apply(text);
         });
-  }
-
-  /** Refuses NUL too: it means UTF-16 without a mark, or a file that is not text. */
-  private static String decode(byte[] utf8, int start, int end) {
-    String text = new String(utf8, start, end - start, UTF_8);
-    if (text.indexOf(0) >= 0) {
-      throw new NotText();
-    }
-    try {
-      return text.indexOf(REPLACEMENT) < 0
-          ? text
-          : UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8, start, end - start)).toString();
-    } catch (CharacterCodingException e) {
-      throw new NotText();
-    }
   }
 
   private static long whole(String text, int bits) {
