@@ -22,9 +22,11 @@ public final class Decoding {
   /** The most chars in one read. */
   static final int CHUNK = 1 << 16;
 
+  private final InputStream in;
   private final Charset charset;
   private final boolean marked;
   private final Reader reader;
+  private final byte[] bytes = new byte[CHUNK];
   private final char[] chars = new char[CHUNK];
 
   /** A byte-order mark overrules {@code stated}. The stream must support marks. */
@@ -32,10 +34,11 @@ public final class Decoding {
     ByteOrderMark mark = skipMark(in);
     marked = mark != null;
     charset = mark == null ? stated : Charset.forName(mark.getCharsetName());
+    this.in = in;
     reader =
         new InputStreamReader(
             in,
-            (converts() ? charset : ISO_8859_1)
+            charset
                 .newDecoder()
                 .replaceWith("\0")
                 .onMalformedInput(CodingErrorAction.REPLACE)
@@ -91,11 +94,12 @@ public final class Decoding {
 
   /** Gives null at the end. */
   @Nullable String read() throws IOException {
-    int count = reader.read(chars);
+    int count = converts() ? reader.read(chars) : in.read(bytes);
     if (count < 0) {
       return null;
     }
-    String chunk = new String(chars, 0, count);
-    return converts() ? Utf8.encode(chunk) : chunk;
+    return converts()
+        ? Utf8.encode(new String(chars, 0, count))
+        : new String(bytes, 0, count, ISO_8859_1);
   }
 }

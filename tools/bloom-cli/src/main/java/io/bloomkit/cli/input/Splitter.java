@@ -67,11 +67,9 @@ final class Splitter {
   /** Copies only the cells that are asked for, which halves the time for the usual table. */
   private List<String> withoutQuotes(String text, char separator) {
     int count = 1;
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) == separator) {
-        starts = count + 1 < starts.length ? starts : Arrays.copyOf(starts, 2 * starts.length);
-        starts[count++] = i + 1;
-      }
+    for (int at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, at + 1)) {
+      starts = count + 1 < starts.length ? starts : Arrays.copyOf(starts, 2 * starts.length);
+      starts[count++] = at + 1;
     }
     starts[count] = text.length() + 1;
     int size = count;

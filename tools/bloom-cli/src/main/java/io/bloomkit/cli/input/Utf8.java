@@ -30,11 +30,8 @@ public final class Utf8 {
     return new String(bytes.getBytes(ISO_8859_1), UTF_8);
   }
 
+  /** These two calls are faster than a loop. */
   private static boolean isPlain(String text) {
-    int outside = 0;
-    for (int i = 0; i < text.length(); i++) {
-      outside |= text.charAt(i) | (text.charAt(i) - 1);
-    }
-    return outside >>> 7 == 0;
+    return text.getBytes(UTF_8).length == text.length() && text.indexOf(0) < 0;
   }
 }

@@ -80,25 +80,30 @@ final class KeyReader<T> {
 
   /** Returns whether the item has a key that is not empty. */
   private boolean add(Item item, List<Column> columns) {
-    List<String> cells = columns.size() > 1 ? List.of(joined(item.cells())) : item.cells();
-    // A bad cell must leave none of its row's keys behind.
-    for (int i = 1; i < cells.size(); i++) {
-      parse(cells.get(i));
-    }
+    List<String> cells = item.cells();
     int before = batch.size();
     boolean filled = false;
-    for (String cell : cells) {
-      T key = parse(cell);
-      if (key != null) {
-        String text = !purpose.printsRows() ? cell : batch.size() == before ? item.written() : null;
-        batch.add(coder.code().applyAsLong(key), text);
-        filled |= !cell.isEmpty();
+    if (cells.size() == 1 || columns.size() > 1) {
+      filled = add(cells.size() == 1 ? cells.get(0) : joined(cells), item.written());
+    } else {
+      // A bad cell must leave none of its row's keys behind.
+      cells.forEach(this::parse);
+      for (String cell : cells) {
+        filled |= add(cell, batch.size() == before ? item.written() : null);
       }
     }
     if (batch.size() == before && purpose.printsRows() && !columns.isEmpty()) {
       batch.addKeyless(item.written());
     }
     return filled;
+  }
+
+  private boolean add(String cell, @Nullable String row) {
+    T key = parse(cell);
+    if (key != null) {
+      batch.add(coder.code().applyAsLong(key), purpose.printsRows() ? row : cell);
+    }
+    return key != null && !cell.isEmpty();
   }
 
   private @Nullable T parse(String cell) {
