@@ -83,6 +83,7 @@
           <archive>
             <manifestEntries>
               <Automatic-Module-Name>io.bloomkit.bench.lab</Automatic-Module-Name>
+              <Implementation-Version>${project.version}</Implementation-Version>
             </manifestEntries>
           </archive>
         </configuration>

@@ -13,6 +13,7 @@ import io.bloomkit.bench.lab.Subject;
 import io.bloomkit.bench.lab.report.Report;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -144,7 +146,12 @@ public final class FprCommand implements Callable<Integer> {
     try (Progress progress = new Progress(spec.commandLine().getErr())) {
       Lab lab = lab().listener(progress);
       checkOutput();
-      results = lab.run();
+      results = signed(lab.run());
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(inOptions(String.valueOf(e.getMessage())), e);
+    } catch (IOException e) {
+      boolean encoding = e.getCause() instanceof CharacterCodingException;
+      throw encoding ? new IOException(inOptions(String.valueOf(e.getMessage())), e) : e;
     } catch (OutOfMemoryError e) {
       throw new IllegalStateException(
           "out of memory. Lower --n or --threads, or raise the heap as in JAVA_OPTS=-Xmx16g.", e);
@@ -158,6 +165,34 @@ public final class FprCommand implements Callable<Integer> {
             .formatted(out.resolve(Report.PAGE), Report.CSV, Report.FILTERS_CSV));
     stdout.flush();
     return 0;
+  }
+
+  /** Puts the command line first among the notes. */
+  private Results signed(Results results) {
+    String line =
+        spec.commandLine().getParseResult().originalArgs().stream()
+            .map(arg -> arg.matches("[\\w%,.:/=+-]+") ? arg : "'" + arg.replace("'", "'\\''") + "'")
+            .collect(Collectors.joining(" ", "Made by: bench ", ""));
+    List<String> notes =
+        Stream.concat(Stream.of(line), results.notes().stream().map(FprCommand::inOptions))
+            .toList();
+    return new Results(
+        results.rows(), results.seed(), results.confidence(), results.tolerance(), notes);
+  }
+
+  /** The lab's messages name its methods, and users of the command know them as options. */
+  static String inOptions(String message) {
+    String text =
+        message
+            .replace("KeySource.file()", "--encoding")
+            .replace("experiments()", "--experiment")
+            .replaceAll(
+                "\\b(filters|hashes|scheme|keys|precision|tolerance|confidence|threads)\\(\\)",
+                "--$1");
+    for (Parameter parameter : Parameter.values()) {
+      text = text.replace(parameter.method(), "--" + parameter);
+    }
+    return text;
   }
 
   private Lab lab() throws IOException {

@@ -18,7 +18,7 @@ final class Progress implements Lab.Listener, AutoCloseable {
   @Override
   public synchronized void note(String text) {
     endBar();
-    err.println(text);
+    err.println(FprCommand.inOptions(text));
     err.flush();
   }
 

@@ -29,13 +29,14 @@ class FprCommandTest {
   private record Output(int status, String out, String err) {}
 
   @Test
-  void run_printsProgressAndATable_andWritesTheFiles() {
+  void run_printsProgressAndATable_andWritesTheFiles() throws IOException {
     Output output = fpr(SMALL + " --n 1000");
     assertEquals(0, output.status(), output.err());
     assertTrue(output.err().contains("#".repeat(50)), output.err());
     assertTrue(output.out().contains("n=1000 p=0.05"), output.out());
     assertTrue(output.out().contains("at most requested"), output.out());
-    assertTrue(Files.exists(out().resolve("report.html")));
+    String page = Files.readString(out().resolve("report.html"));
+    assertTrue(page.contains("Made by: bench fpr ") && page.contains(SMALL + " --n 1000"));
     assertTrue(Files.exists(out().resolve("results.csv")));
     assertTrue(Files.exists(out().resolve("filters.csv")));
   }

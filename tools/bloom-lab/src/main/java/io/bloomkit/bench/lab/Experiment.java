@@ -10,8 +10,15 @@ public enum Experiment {
   VARIATION("Variation between filters", "filters", "p"),
   CLASSIC("The classic filter", "scheme", "m", "bits-per-key", "k"),
   MEMORY("Memory against rate", "filters", "p"),
-  COUNTING("The counting filter under removes", "p", "repeats", "turnover", "illegal-removes"),
+  COUNTING(
+      "The counting filter under removes",
+      "p",
+      "repeats",
+      "turnover",
+      "illegal-removes",
+      "counter"),
   SCALABLE("The scalable filter across its stages", "p", "load", "growth", "tightening"),
+  SPACE("Memory as a scalable filter grows", "p", "load", "growth", "tightening"),
   EXPIRING("The expiring filter through a burst", "p", "burst", "time"),
   HASH("Hash quality", "hashes", "p");
 

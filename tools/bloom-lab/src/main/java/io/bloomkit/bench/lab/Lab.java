@@ -18,8 +18,8 @@ import java.util.OptionalDouble;
  * }</pre>
  *
  * <p>Each method matches an option of {@code bench fpr}, and a bad value throws {@link
- * IllegalArgumentException} under that option's name. What is left unset, or set to no values, has
- * a default in each experiment. Not thread-safe.
+ * IllegalArgumentException} under the method's name. What is left unset, or set to no values, has a
+ * default in each experiment. Not thread-safe.
  */
 public final class Lab {
   /** Hears how a measurement is going. Calls may come from any thread. */
@@ -56,7 +56,10 @@ public final class Lab {
     return this;
   }
 
-  /** Chooses the filters of the requested, load, variation and memory experiments. */
+  /**
+   * Chooses the filters of the requested, load, variation and memory experiments. Those made by
+   * {@link Subject#bySetting} also join the classic one.
+   */
   public Lab filters(Subject... values) {
     filters = List.of(values);
     return this;
@@ -123,19 +126,19 @@ public final class Lab {
    * default is 0.05 where that is cheap, and elsewhere what a verdict needs.
    */
   public Lab precision(double value) {
-    precision = OptionalDouble.of(Numbers.checked("precision", value, 0.0001, 1, false));
+    precision = OptionalDouble.of(Numbers.checked("precision()", value, 0.0001, 1, false));
     return this;
   }
 
   /** Sets the relative error that a verdict of "holds" must rule out. The default is 0.25. */
   public Lab tolerance(double value) {
-    tolerance = Numbers.checked("tolerance", value, 0.001, 10, false);
+    tolerance = Numbers.checked("tolerance()", value, 0.001, 10, false);
     return this;
   }
 
   /** Sets the chance that all intervals are right together. The default is 0.95. */
   public Lab confidence(double value) {
-    confidence = Numbers.checked("confidence", value, 0.5, 1 - 1e-9, false);
+    confidence = Numbers.checked("confidence()", value, 0.5, 1 - 1e-9, false);
     return this;
   }
 
@@ -147,7 +150,7 @@ public final class Lab {
 
   /** Sets the number of threads, which changes no result. The default is one for each core. */
   public Lab threads(int value) {
-    threads = (int) Numbers.checked("threads", value, 1, 1024, true);
+    threads = (int) Numbers.checked("threads()", value, 1, 1024, true);
     return this;
   }
 

@@ -25,15 +25,15 @@ public final class Numbers {
         : rounded.scaleByPowerOfTen(-exponent).toPlainString() + "e" + exponent;
   }
 
-  /** Returns an option's value, or refuses it under the option's name. */
-  static double checked(String option, double value, double min, double max, boolean whole) {
+  /** Returns a method's argument, or refuses it under the method's name. */
+  static double checked(String method, double value, double min, double max, boolean whole) {
     if (value >= min && value <= max && (!whole || value == Math.rint(value))) {
       return value;
     }
     throw new IllegalArgumentException(
-        "--%s is %s, but must be %sfrom %s to %s"
+        "%s is %s, but must be %sfrom %s to %s"
             .formatted(
-                option,
+                method,
                 Double.isNaN(value) ? "NaN" : digits(value, 12),
                 whole ? "a whole number " : "",
                 digits(min, 12),

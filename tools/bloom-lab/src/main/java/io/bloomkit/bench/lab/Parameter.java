@@ -14,9 +14,10 @@ public enum Parameter {
   TIGHTENING("tightening, a stage's rate / the one before", 0.1, 0.99, false),
   REPEATS("repeats, the puts of every 100th key", 1, 1000, true),
   TURNOVER("turnover, times that all keys were replaced", 0, 1000, true),
-  ILLEGAL_REMOVES("removes of absent keys / n", 0, 1000, true),
+  ILLEGAL_REMOVES("removes of absent keys / n", 0, 1000, false),
   BURST("burst, the keys that arrive / the usual", 1, 1e4, false),
-  TIME("time, in windows", 0.001, 1000, false);
+  TIME("time, in windows", 0.001, 1000, false),
+  COUNTER("j, a counter's value", 1, 15, true);
 
   /** No lower rate can be measured in a week. */
   public static final double MIN_RATE = 1e-12;
@@ -48,8 +49,17 @@ public enum Parameter {
     return whole ? Long.toString((long) value) : Numbers.digits(value, 6);
   }
 
+  /** Returns the method of {@link Lab} that sets it, as messages name it. */
+  public String method() {
+    return switch (this) {
+      case N, P, M, K, LOAD -> this + "()";
+      case BITS_PER_KEY -> "bitsPerKey()";
+      default -> "sweep(" + name() + ")";
+    };
+  }
+
   double checked(double value) {
-    return Numbers.checked(toString(), value, min, max, whole);
+    return Numbers.checked(method(), value, min, max, whole);
   }
 
   /** Returns the option's name, without the dashes. */

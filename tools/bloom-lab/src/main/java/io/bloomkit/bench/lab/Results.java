@@ -1,6 +1,5 @@
 package io.bloomkit.bench.lab;
 
-import io.bloomkit.stats.Confidence;
 import java.util.List;
 
 /**
@@ -15,7 +14,7 @@ public record Results(
 
   /** Returns each interval's chance of missing the true rate. */
   public double alpha() {
-    return Confidence.overall(confidence, rows.size()).alpha();
+    return rows.get(0).alpha();
   }
 
   /** Returns the rows of one experiment. */

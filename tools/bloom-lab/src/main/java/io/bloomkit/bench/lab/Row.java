@@ -5,6 +5,7 @@ import io.bloomkit.stats.RateSample;
 import io.bloomkit.stats.Verdict;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import org.apache.commons.math3.special.Beta;
 import org.apache.commons.math3.stat.descriptive.rank.Percentile;
 
 /** One measured point: what its independent filters showed, and the verdict on its claim. */
@@ -15,15 +16,25 @@ public final class Row {
    * @param lost the members that tested negative
    * @param predicted the rate that theory expects, or NaN
    * @param stages NaN for a filter that reports none
+   * @param acceptedRemoves the illegal removes that it carried out, or NaN if none were tried
+   * @param countersFrom its counters of at least the value {@link Parameter#COUNTER}, or NaN
    */
   public record Outcome(
-      long hits, long lost, double predicted, long bytes, long saturatedCounters, double stages) {}
+      long hits,
+      long lost,
+      double predicted,
+      long bytes,
+      long saturatedCounters,
+      double stages,
+      double acceptedRemoves,
+      double countersFrom) {}
 
   private final Setting setting;
   private final long members;
   private final List<Outcome> outcomes;
   private final RateSample sample;
   private final Interval interval;
+  private final double alpha;
   private final Claim claim;
   private final Verdict verdict;
 
@@ -46,7 +57,8 @@ public final class Row {
     this.outcomes = List.copyOf(outcomes);
     this.sample = new RateSample(trialsPerFilter);
     outcomes.forEach(outcome -> sample.addFilter(outcome.hits()));
-    this.interval = sample.interval(alpha);
+    this.alpha = alpha;
+    this.interval = trialsPerFilter == 0 ? new Interval(0, 1) : sample.interval(alpha);
     this.claim = Double.isNaN(predicted()) ? Claim.AT_MOST_P : claim;
     Verdict onRate =
         this.claim == Claim.AS_PREDICTED
@@ -110,6 +122,11 @@ public final class Row {
     return interval;
   }
 
+  /** Returns the interval's chance of missing the true rate. */
+  public double alpha() {
+    return alpha;
+  }
+
   /** Returns the measured rate that this many percent of the filters do not exceed. */
   public double percentile(int percent) {
     return new Percentile()
@@ -145,6 +162,37 @@ public final class Row {
   /** Returns a filter's mean number of stages, or NaN if it reports none. */
   public double stages() {
     return mean(Outcome::stages);
+  }
+
+  /** Returns the illegal removes that all filters together carried out, or NaN. */
+  public double acceptedRemoves() {
+    return outcomes.stream().mapToDouble(Outcome::acceptedRemoves).sum();
+  }
+
+  /** Returns the members lost for each illegal remove that was carried out, or NaN. */
+  public double lostPerRemove() {
+    return (double) falseNegatives() / acceptedRemoves();
+  }
+
+  /**
+   * Returns the share of counters that have at least the value {@link Parameter#COUNTER}, or NaN.
+   */
+  public double counterShare() {
+    return mean(Outcome::countersFrom) / setting.get(Parameter.M);
+  }
+
+  /** Returns that share by the binomial law, for distinct keys with independent slots. */
+  public double binomialShare() {
+    double j = setting.get(Parameter.COUNTER);
+    double increments = (double) members * setting.k();
+    return Beta.regularizedBeta(1.0 / (double) setting.m(), j, Math.max(1, increments - j + 1));
+  }
+
+  /** Returns the bound of Fan and others on that share, (e n k / j m)^j. */
+  public double overflowBound() {
+    double j = setting.get(Parameter.COUNTER);
+    return Math.min(
+        1, StrictMath.pow(Math.E * (double) members * setting.k() / (j * (double) setting.m()), j));
   }
 
   /** Returns what the verdict is about. */

@@ -1,5 +1,6 @@
 package io.bloomkit.bench.lab;
 
+import io.bloomkit.stats.Theory;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -39,6 +40,17 @@ public record Setting(
   /** Returns the requested rate. */
   public double p() {
     return get(Parameter.P);
+  }
+
+  /** Returns the size in slots. Where the experiment has none, it is the textbook's for n and p. */
+  public long m() {
+    double bitsPerKey = get(Parameter.BITS_PER_KEY, Theory.textbookBits(p()));
+    return (long) get(Parameter.M, (double) Math.max(1, Math.round(bitsPerKey * (double) n())));
+  }
+
+  /** Returns the slots of each key. Where the experiment has none, it is the textbook's for m. */
+  public int k() {
+    return (int) get(Parameter.K, Theory.textbookK((double) m() / (double) n()));
   }
 
   /** Returns a copy for another subject. */

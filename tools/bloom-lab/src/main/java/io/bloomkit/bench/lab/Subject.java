@@ -5,6 +5,7 @@ import io.bloomkit.bench.lab.filters.KitFilter;
 import io.bloomkit.bench.lab.filters.Peers;
 import io.bloomkit.scalable.Scaling;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A kind of filter to measure.
@@ -18,6 +19,24 @@ public record Subject(String name, Factory factory, Claim claim) {
   public interface Factory {
     /** A filter may ignore the seed: each one also gets keys of its own. */
     LabFilter create(long expectedKeys, double fpp, long seed);
+
+    /** The lab calls this one. */
+    default LabFilter create(Setting setting, long seed) {
+      return create(setting.n(), setting.p(), seed);
+    }
+  }
+
+  /** Makes empty filters from all of a point's settings, such as its m and k. */
+  @FunctionalInterface
+  public interface SettingFactory extends Factory {
+    @Override
+    LabFilter create(Setting setting, long seed);
+
+    @Override
+    default LabFilter create(long expectedKeys, double fpp, long seed) {
+      Setting blank = new Setting(Experiment.REQUESTED, "", "", Map.of(), Map.of());
+      return create(blank.with(Parameter.N, (double) expectedKeys).with(Parameter.P, fpp), seed);
+    }
   }
 
   /** The standard filter. */
@@ -57,6 +76,14 @@ public record Subject(String name, Factory factory, Claim claim) {
   /** Makes a subject that claims to keep the requested rate at any load. */
   public Subject(String name, Factory factory) {
     this(name, factory, Claim.AT_MOST_P);
+  }
+
+  /**
+   * Makes a subject that sizes its filters by the point's settings. The classic experiment measures
+   * it too, at each m and k.
+   */
+  public static Subject bySetting(String name, SettingFactory factory) {
+    return new Subject(name, factory);
   }
 
   private static Subject fixedSize(String name, Factory factory) {

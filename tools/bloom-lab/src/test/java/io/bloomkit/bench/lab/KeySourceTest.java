@@ -54,7 +54,7 @@ class KeySourceTest {
     for (Charset saved : List.of(ISO_8859_1, UTF_16, UTF_16LE)) {
       String text = saved.equals(ISO_8859_1) ? "zoë\n" : "ann\n";
       String message = assertThrows(IOException.class, () -> read(text, saved, UTF_8)).getMessage();
-      assertTrue(message.contains("keys.txt") && message.contains("--encoding"), message);
+      assertTrue(message.contains("keys.txt") && message.contains("KeySource.file()"), message);
     }
   }
 

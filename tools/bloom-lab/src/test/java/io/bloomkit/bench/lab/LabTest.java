@@ -10,6 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.bloomkit.Shape;
 import io.bloomkit.bench.lab.filters.KitFilter;
+import io.bloomkit.stats.Interval;
+import io.bloomkit.stats.Theory;
 import io.bloomkit.stats.Verdict;
 import io.bloomkit.testing.Significance;
 import java.util.HashSet;
@@ -19,6 +21,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.math3.distribution.BinomialDistribution;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,6 +141,104 @@ class LabTest {
   }
 
   @Test
+  void classic_measuresASubjectThatReadsItsSetting_atEachSizeAndK() {
+    // Half the bits and one position more than the point has, so that a wrong m or k would show.
+    Subject mine =
+        Subject.bySetting(
+            "mine",
+            (at, seed) -> KitFilter.classic(Shape.classic(at.n(), at.m() / 2, at.k() + 1), seed));
+    Lab lab = lab(Experiment.CLASSIC).filters(mine).n(1000).bitsPerKey(8, 12).k(2, 4);
+    List<Row> rows = lab.precision(0.1).run().rows();
+    assertEquals(8, rows.size());
+    for (Row row : rows.subList(4, 8)) {
+      Setting at = row.setting();
+      assertTrue(
+          row.interval().contains(Theory.exactRate(at.m() / 2, 1000, at.k() + 1)), row::toString);
+      assertEquals(VIOLATED, row.verdict());
+    }
+    Setting textbook =
+        only(lab(Experiment.MEMORY).filters(mine).n(1000).p(0.01).precision(0.5)).setting();
+    assertEquals(List.of(9585L, 7L), List.of(textbook.m(), (long) textbook.k()));
+  }
+
+  @Test
+  void counters_followTheBinomialLaw_freshAndUnderChurn_unlessKeysRepeat() {
+    Lab lab = lab(Experiment.COUNTING).n(2000).precision(0.5).sweep(Parameter.COUNTER, 1, 3, 6);
+    List<Row> rows = lab.sweep(Parameter.REPEATS, 1, 10).run().rows();
+    assertEquals(12, rows.size());
+    for (Row row : rows) {
+      Setting at = row.setting();
+      int j = (int) at.get(Parameter.COUNTER);
+      double law =
+          1
+              - new BinomialDistribution(2000 * at.k(), 1.0 / (double) at.m())
+                  .cumulativeProbability(j - 1);
+      assertEquals(law, row.binomialShare(), 1e-9);
+      assertTrue(law <= row.overflowBound(), row::toString);
+      double counters = (double) (row.filters() * at.m());
+      Interval share =
+          Interval.clopperPearson(row.counterShare() * counters, counters, row.alpha());
+      assertEquals(
+          at.get(Parameter.REPEATS) == 1 || j == 1,
+          share.contains(law),
+          () -> at + " " + share + " " + law);
+    }
+  }
+
+  @Test
+  void illegalRemoves_areAcceptedAtTheFalsePositiveRate_andLoseAtMostKKeysEach() {
+    Row row = only(lab(Experiment.COUNTING).sweep(Parameter.ILLEGAL_REMOVES, 0.5).precision(0.1));
+    Interval accepted =
+        Interval.clopperPearson(
+            row.acceptedRemoves(), 5000.0 * (double) row.filters(), row.alpha());
+    // The rate falls from the predicted one to the measured one while the removes go on.
+    assertTrue(
+        accepted.low() <= row.predicted() && accepted.high() >= row.interval().low(),
+        accepted::toString);
+    assertFalse(accepted.contains(1.25 * row.predicted()), accepted::toString);
+    assertTrue(row.lostPerRemove() > 1 && row.lostPerRemove() < row.setting().k(), row::toString);
+  }
+
+  @Test
+  void space_needsNoTrials_andFollowsTheSumOfItsStages() {
+    Lab lab = lab(Experiment.SPACE).n(1000).p(0.01).load(1, 1000, 1e6);
+    List<Row> rows = lab.sweep(Parameter.GROWTH, 2).sweep(Parameter.TIGHTENING, 0.9).run().rows();
+    assertEquals(0, rows.stream().mapToLong(Row::trials).sum());
+    assertEquals(
+        3, rows.stream().filter(row -> Double.isNaN(row.setting().get(Parameter.GROWTH))).count());
+    for (Row row : rows.subList(3, 6)) {
+      double bits = 0;
+      for (int stage = 0; 1000 * ((1L << stage) - 1) < row.members(); stage++) {
+        bits += 1000 * Math.pow(2, stage) * Theory.textbookBits(0.001 * Math.pow(0.9, stage));
+      }
+      double ratio = Byte.SIZE * row.bytes() / bits;
+      assertTrue(ratio >= 1 && ratio <= 1.10, row.setting() + ": " + ratio);
+    }
+  }
+
+  @Test
+  void verdict_byDefault_isReached_evenIfFiltersDifferMoreThanPlanned() {
+    Subject uneven =
+        new Subject(
+            "uneven",
+            (n, p, seed) ->
+                Subject.STANDARD.factory().create(n, seed % 4 == 0 ? 3 * p : p / 5, seed));
+    Row row = only(new Lab().experiments(Experiment.REQUESTED).filters(uneven).n(20_000).p(0.001));
+    assertEquals(HOLDS, row.verdict(), row::toString);
+    assertEquals(8 * 30, row.filters(), "the first measurement was decisive");
+  }
+
+  @Test
+  void badValue_isRefusedUnderTheNameOfItsMethod() {
+    Lab lab = lab(Experiment.HASH).sweep(Parameter.GROWTH, 2);
+    assertEquals(
+        "sweep(GROWTH) has no effect on [hash]. Drop it, or change experiments().",
+        assertThrows(IllegalArgumentException.class, lab::run).getMessage());
+    String message = assertThrows(IllegalArgumentException.class, () -> lab.p(2)).getMessage();
+    assertTrue(message.startsWith("p() is 2"), message);
+  }
+
+  @Test
   void scalable_tightening_tradesRateAgainstMemory() {
     Lab lab = lab(Experiment.SCALABLE).p(0.05).load(1).precision(0.1);
     List<Row> rows = lab.sweep(Parameter.TIGHTENING, 0.2, 0.9).run().rows();
@@ -205,7 +306,7 @@ class LabTest {
             (n, p, seed) -> Subject.STANDARD.factory().create(seed % 2 == 0 ? n : n / 10, p, seed));
     Results results =
         lab(Experiment.REQUESTED).filters(erratic).n(10_000).p(0.01).precision(0.1).run();
-    assertTrue(results.notes().toString().contains("wider than --precision"), results::toString);
+    assertTrue(results.notes().toString().contains("wider than precision()"), results::toString);
   }
 
   @Test

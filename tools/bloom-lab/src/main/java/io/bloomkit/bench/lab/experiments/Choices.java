@@ -25,11 +25,17 @@ public record Choices(
   public Choices {
     experiments =
         or(experiments, usualExperiments(parameters.getOrDefault(Parameter.P, List.of())));
-    refuseUnread(experiments, "filters", filters);
-    refuseUnread(experiments, "hashes", hashes);
-    refuseUnread(experiments, "scheme", schemes);
+    boolean classic = experiments.contains(Experiment.CLASSIC);
+    refuseUnread(
+        experiments,
+        "filters",
+        "filters()",
+        filters.stream().filter(each -> !(classic && readsSettings(each))).toList());
+    refuseUnread(experiments, "hashes", "hashes()", hashes);
+    refuseUnread(experiments, "scheme", "scheme()", schemes);
     for (Map.Entry<Parameter, List<Double>> entry : parameters.entrySet()) {
-      refuseUnread(experiments, entry.getKey().toString(), entry.getValue());
+      refuseUnread(
+          experiments, entry.getKey().toString(), entry.getKey().method(), entry.getValue());
     }
     refuseRepeats("filters", filters.stream().map(Subject::name).toList());
     refuseRepeats("hashes", hashes.stream().map(HashFunction::name).toList());
@@ -44,6 +50,10 @@ public record Choices(
     return !values(parameter).isEmpty();
   }
 
+  static boolean readsSettings(Subject subject) {
+    return subject.factory() instanceof Subject.SettingFactory;
+  }
+
   static <T> List<T> or(List<T> chosen, List<T> usual) {
     return chosen.isEmpty() ? usual : chosen;
   }
@@ -56,11 +66,12 @@ public record Choices(
         .toList();
   }
 
-  private static void refuseUnread(List<Experiment> experiments, String option, List<?> values) {
+  private static void refuseUnread(
+      List<Experiment> experiments, String option, String method, List<?> values) {
     if (!values.isEmpty() && experiments.stream().noneMatch(each -> each.reads(option))) {
       throw new IllegalArgumentException(
-          "--%s has no effect on %s. Drop it, or change --experiment."
-              .formatted(option, experiments));
+          "%s has no effect on %s. Drop it, or change experiments()."
+              .formatted(method, experiments));
     }
   }
 
@@ -68,7 +79,7 @@ public record Choices(
     Set<String> seen = new HashSet<>();
     for (String name : names) {
       if (!seen.add(name)) {
-        throw new IllegalArgumentException("--" + option + " has the name " + name + " twice");
+        throw new IllegalArgumentException(option + "() has the name " + name + " twice");
       }
     }
   }

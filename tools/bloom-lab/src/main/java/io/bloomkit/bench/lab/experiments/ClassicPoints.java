@@ -32,8 +32,19 @@ final class ClassicPoints {
             ? capacities.overExactly(M, setting -> sizesInBits(choices, setting.n()))
             : capacities.over(BITS_PER_KEY, 4, 8, 10, 12, 16);
     Grid grid = sizes.over(K, ClassicPoints::aroundTheBestK);
-    return Choices.or(choices.schemes(), List.of(Scheme.INDEPENDENT)).stream()
-        .flatMap(scheme -> grid.points(setting -> point(scheme, setting, grid.source())));
+    return Stream.concat(
+            Choices.or(choices.schemes(), List.of(Scheme.INDEPENDENT)).stream()
+                .map(ClassicPoints::subject),
+            choices.filters().stream().filter(Choices::readsSettings))
+        .flatMap(subject -> grid.points(setting -> point(subject, setting, grid.source())));
+  }
+
+  private static Subject subject(Scheme scheme) {
+    Subject.SettingFactory factory =
+        scheme == Scheme.INDEPENDENT
+            ? (at, seed) -> KitFilter.classic(Shape.classic(at.n(), at.m(), at.k()), seed)
+            : (at, seed) -> new DoubleHashing(at.m(), at.k(), scheme == Scheme.ENHANCED, seed);
+    return new Subject(scheme.subject(), factory, Claim.AS_PREDICTED);
   }
 
   /** Sizes that were given in both ways share one axis. */
@@ -43,35 +54,26 @@ final class ClassicPoints {
   }
 
   private static List<Double> aroundTheBestK(Setting setting) {
-    int best = Theory.textbookK((double) m(setting) / (double) setting.n());
-    int most = (int) Math.min(255, 2 + Math.round(1.3 * best));
+
+    int most = (int) Math.min(255, 2 + Math.round(1.3 * setting.k()));
     return IntStream.rangeClosed(1, most).asDoubleStream().boxed().toList();
   }
 
-  private static Point point(Scheme scheme, Setting setting, KeySource source) {
-    long m = m(setting);
+  private static Point point(Subject subject, Setting setting, KeySource source) {
+    long m = setting.m();
     long n = setting.n();
-    int k = (int) setting.get(K);
+    int k = setting.k();
     if (Theory.exactRate(m, n, k) < Parameter.MIN_RATE) {
       throw new IllegalArgumentException(
-          "%s has a rate below %s, too low to measure. Lower --m, --bits-per-key or --k."
+          "%s has a rate below %s, too low to measure. Lower m(), bitsPerKey() or k()."
               .formatted(setting.describe(), Numbers.brief(Parameter.MIN_RATE)));
     }
-    Shape shape = Shape.classic(n, m, k);
-    Subject.Factory factory =
-        scheme == Scheme.INDEPENDENT
-            ? (keys, p, seed) -> KitFilter.classic(shape, seed)
-            : (keys, p, seed) -> new DoubleHashing(m, k, scheme == Scheme.ENHANCED, seed);
     return Point.filled(
-        new Subject(scheme.subject(), factory, Claim.AS_PREDICTED),
+        subject,
         setting
             .implying(M, (double) m)
             .implying(Parameter.P, Theory.textbookRate((double) m / (double) n, k)),
         source);
-  }
-
-  private static long m(Setting setting) {
-    return (long) setting.get(M, bits(setting.get(BITS_PER_KEY), setting.n()));
   }
 
   private static double bits(double bitsPerKey, long n) {

@@ -33,14 +33,17 @@ final class CountingPoints {
   /** Measures both workloads, unless the options concern only one of them. */
   static Stream<Point> of(Grid start) {
     boolean churnChosen = start.choices().has(REPEATS) || start.choices().has(TURNOVER);
+    boolean countersChosen = start.choices().has(Parameter.COUNTER);
     boolean removesChosen = start.choices().has(ILLEGAL_REMOVES);
     double most = Math.max(start.most(TURNOVER, TURNOVERS), start.most(ILLEGAL_REMOVES, REMOVES));
     Grid grid = start.overCapacities(1 + most, 10_000).over(Parameter.P, 0.01);
     Stream.Builder<Grid> workloads = Stream.builder();
-    if (churnChosen || !removesChosen) {
+    if (countersChosen) {
+      workloads.add(grid.over(REPEATS, 1).over(TURNOVER, 0, 4).over(Parameter.COUNTER));
+    } else if (churnChosen || !removesChosen) {
       workloads.add(grid.over(REPEATS, 1, 20).over(TURNOVER, TURNOVERS));
     }
-    if (removesChosen || !churnChosen) {
+    if (removesChosen || !(churnChosen || countersChosen)) {
       workloads.add(grid.over(ILLEGAL_REMOVES, REMOVES));
     }
     return workloads.build().flatMap(each -> each.points(at -> point(at, grid.source())));
@@ -50,7 +53,7 @@ final class CountingPoints {
     long n = setting.n();
     Layout layout = Sizing.paired(Cells.COUNTERS, n, setting.p());
     long firstMember = n * (long) setting.get(TURNOVER, 0);
-    long removes = n * (long) setting.get(ILLEGAL_REMOVES, 0);
+    long removes = Math.round((double) n * setting.get(ILLEGAL_REMOVES, 0));
     return new Point(
         setting
             .named(workload(setting))

@@ -53,7 +53,7 @@ public final class ExpiringPoints {
     // Counting from a whole tick leaves out keys that were put a little more than a window ago.
     long expired = keysBefore(Math.ceil((time - 1) * TICKS) / TICKS, setting);
     if (expired == all) {
-      throw new IllegalArgumentException(setting + " holds no keys. Raise --n.");
+      throw new IllegalArgumentException(setting + " holds no keys. Raise n().");
     }
     return new Point(
         setting,

@@ -4,6 +4,9 @@ import static io.bloomkit.bench.lab.Parameter.GROWTH;
 import static io.bloomkit.bench.lab.Parameter.LOAD;
 import static io.bloomkit.bench.lab.Parameter.TIGHTENING;
 
+import io.bloomkit.bench.lab.Claim;
+import io.bloomkit.bench.lab.KeySource;
+import io.bloomkit.bench.lab.LabFilter;
 import io.bloomkit.bench.lab.Parameter;
 import io.bloomkit.bench.lab.Setting;
 import io.bloomkit.bench.lab.Subject;
@@ -16,9 +19,10 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The scalable experiment: filters that start at a capacity of n, and grow. */
+/** The scalable and space experiments: filters that start at a capacity of n, and grow. */
 final class ScalablePoints {
   private static final int USUAL_MAX_LOAD = 100;
 
@@ -32,6 +36,42 @@ final class ScalablePoints {
         .over(TIGHTENING)
         .over(LOAD, ScalablePoints::aroundEachBoundary)
         .points(setting -> Point.filled(subject(scaling(setting)), setting, start.source()));
+  }
+
+  /** The space experiment: the sizes alone, always with the default growth among them. */
+  static Stream<Point> sizes(Grid start) {
+    Grid usual = start.over(Parameter.N, 1000).over(Parameter.P, 0.01);
+    Grid chosen = usual.over(GROWTH).over(TIGHTENING);
+    double[] loads =
+        IntStream.rangeClosed(0, 60).mapToDouble(i -> StrictMath.pow(10, i / 10.0)).toArray();
+    return Stream.of(usual, chosen)
+        .distinct()
+        .flatMap(grid -> grid.over(LOAD, loads).points(ScalablePoints::size));
+  }
+
+  private static Point size(Setting setting) {
+    long keys = Math.max(1, Math.round((double) setting.n() * setting.get(LOAD)));
+    return new Point(
+        setting.named(Subject.SCALABLE.name()),
+        KeySource.SEQUENTIAL,
+        Claim.AT_MOST_P,
+        new Point.Ranges(0, keys, 0),
+        (unused, seed) ->
+            new Unbuilt(
+                ScalableBloomFilter.sizeInBytes(setting.n(), setting.p(), scaling(setting), keys)));
+  }
+
+  /** Stands for a filter that is given no keys and no trials. */
+  private record Unbuilt(long sizeInBytes) implements LabFilter {
+    @Override
+    public void put(String key) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public boolean mightContain(String key) {
+      throw new UnsupportedOperationException();
+    }
   }
 
   private static Subject subject(Scaling scaling) {

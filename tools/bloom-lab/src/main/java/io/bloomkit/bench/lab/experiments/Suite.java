@@ -81,6 +81,7 @@ public final class Suite {
       case CLASSIC -> ClassicPoints.of(grid);
       case COUNTING -> CountingPoints.of(grid);
       case SCALABLE -> ScalablePoints.of(grid);
+      case SPACE -> ScalablePoints.sizes(grid);
       case EXPIRING -> ExpiringPoints.of(grid);
     };
   }

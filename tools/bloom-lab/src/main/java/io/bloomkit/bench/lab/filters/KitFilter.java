@@ -28,6 +28,7 @@ public final class KitFilter implements LabFilter {
   private final HashedFilter<Long> filter;
   private final LongToDoubleFunction model;
   private boolean[] results = {};
+  private long acceptedRemoves;
 
   private KitFilter(HashedFilter<Long> filter, LongToDoubleFunction model) {
     this.filter = filter;
@@ -70,7 +71,26 @@ public final class KitFilter implements LabFilter {
   /** Removes a range of keys from a counting filter. */
   public void remove(Keys keys, long first, long count) {
     CountingBloomFilter<Long> counting = (CountingBloomFilter<Long>) filter;
-    keys.forEach(first, count, counting::removeLong, key -> counting.removeHash(TEXT.hash(key)));
+    keys.forEach(
+        first,
+        count,
+        key -> acceptedRemoves += counting.removeLong(key) ? 1 : 0,
+        key -> acceptedRemoves += counting.removeHash(TEXT.hash(key)) ? 1 : 0);
+  }
+
+  public long acceptedRemoves() {
+    return acceptedRemoves;
+  }
+
+  /** Counts the counters of at least this value, in a counting filter's stored form. */
+  public long countersFrom(int value) {
+    byte[] file = ((CountingBloomFilter<Long>) filter).toByteArray();
+    int end = file.length - Integer.BYTES;
+    long count = 0;
+    for (int i = end - (int) sizeInBytes(); i < end; i++) {
+      count += ((file[i] & 15) >= value ? 1 : 0) + (((file[i] >> 4) & 15) >= value ? 1 : 0);
+    }
+    return count;
   }
 
   @Override

@@ -38,7 +38,12 @@ public record KeyFile(List<String> keys, long duplicates) {
       }
     } catch (CharacterCodingException e) {
       throw new IOException(
-          "the key file " + file + " is not " + charset + " text. Name its --encoding.", e);
+          "the key file "
+              + file
+              + " is not "
+              + charset
+              + " text. Name its encoding with KeySource.file().",
+          e);
     }
     if (keys.isEmpty()) {
       throw new IOException("the key file " + file + " holds no keys. Put one on each line.");

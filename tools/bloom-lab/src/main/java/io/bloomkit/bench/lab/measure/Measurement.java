@@ -7,6 +7,7 @@ import io.bloomkit.bench.lab.Row;
 import io.bloomkit.bench.lab.Row.Outcome;
 import io.bloomkit.bench.lab.measure.Planner.Plan;
 import io.bloomkit.stats.Confidence;
+import io.bloomkit.stats.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -38,25 +39,27 @@ public final class Measurement {
 
   public Results measure(List<Point> points) {
     points.stream().map(Point::source).distinct().forEach(notes::reportRepeatedKeys);
-    Confidence confidence = Confidence.overall(sampling.confidence(), points.size());
+    // By default an undecided point is measured once more, and that interval may miss too.
+    int looks = sampling.precision().isEmpty() ? 2 : 1;
+    int rates = (int) points.stream().filter(point -> !point.isSizeOnly()).count();
+    Confidence confidence = Confidence.overall(sampling.confidence(), Math.max(1, looks * rates));
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     try {
       List<Plan> plans = plan(points, new Planner(sampling, confidence, points.size()), pool);
-      double total = plans.stream().mapToDouble(Plan::nanos).sum();
+      double total = plans.stream().mapToDouble(Plan::nanos).sum() + 1;
       List<List<Future<List<Outcome>>>> tasks =
           plans.stream().map(plan -> submit(plan, total, pool)).toList();
       List<Row> rows = new ArrayList<>();
       for (int i = 0; i < plans.size(); i++) {
-        Point point = points.get(i);
+        Row row = row(plans.get(i), tasks.get(i), confidence);
+        boolean again = looks > 1 && row.verdict() == Verdict.INCONCLUSIVE;
         rows.add(
-            new Row(
-                point.setting(),
-                point.claim(),
-                point.ranges().members(),
-                plans.get(i).trialsEach(),
-                tasks.get(i).stream().flatMap(task -> await(task).stream()).toList(),
-                confidence.alpha(),
-                sampling.tolerance()));
+            plans
+                .get(i)
+                .enlarged()
+                .filter(any -> again)
+                .map(plan -> row(plan, submit(plan, total, pool), confidence))
+                .orElse(row));
       }
       sampling.precision().ifPresent(precision -> notes.reportWideIntervals(rows, precision));
       return new Results(
@@ -68,6 +71,18 @@ public final class Measurement {
     } finally {
       pool.shutdownNow();
     }
+  }
+
+  private Row row(Plan plan, List<Future<List<Outcome>>> tasks, Confidence confidence) {
+    Point point = plan.point();
+    return new Row(
+        point.setting(),
+        point.claim(),
+        point.ranges().members(),
+        plan.trialsEach(),
+        tasks.stream().flatMap(task -> await(task).stream()).toList(),
+        confidence.alpha(),
+        sampling.tolerance());
   }
 
   private List<Plan> plan(List<Point> points, Planner planner, ExecutorService pool) {

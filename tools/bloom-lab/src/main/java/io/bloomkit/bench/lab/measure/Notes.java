@@ -52,7 +52,7 @@ final class Notes {
                 .formatted(source.name(), Numbers.count(source.size()), plan.point().setting());
         if (sampling.precision().isPresent()) {
           throw new IllegalArgumentException(
-              shortage + " at this --precision. Raise it or --p, or give more keys.");
+              shortage + " at this precision(). Raise it or p(), or give more keys.");
         }
         note(shortage + " as finely as usual. Such points may be inconclusive.");
       }
@@ -67,7 +67,7 @@ final class Notes {
             .sum();
     String forecast =
         ("%s makes %s lookups and would take roughly %s."
-                + " To shorten it, raise --p, --precision or --tolerance, or lower --n.")
+                + " To shorten it, raise p(), precision() or tolerance(), or lower n().")
             .formatted(what, Numbers.digits(trials, 2), duration(seconds));
     if (seconds > MAX_SECONDS) {
       throw new IllegalArgumentException(forecast + " The limit is a week.");
@@ -75,7 +75,7 @@ final class Notes {
     long filters = plans.stream().mapToLong(Plan::filters).sum();
     if (filters > Planner.MAX_FILTERS) {
       throw new IllegalArgumentException(
-          "this --precision needs %s filters, and the limit is %s. Raise it, or shorten the lists."
+          "this precision() needs %s filters, and the limit is %s. Raise it, or shorten the lists."
               .formatted(Numbers.count(filters), Numbers.count(Planner.MAX_FILTERS)));
     }
     if (seconds > LONG_SECONDS) {
@@ -85,10 +85,13 @@ final class Notes {
 
   /** The plan can only guess how much filters differ. */
   void reportWideIntervals(List<Row> rows, double precision) {
-    long wide = rows.stream().filter(row -> reach(row) > WIDTH_SLACK * precision).count();
+    long wide =
+        rows.stream()
+            .filter(row -> row.trials() > 0 && reach(row) > WIDTH_SLACK * precision)
+            .count();
     if (wide > 0) {
       note(
-          "Intervals well wider than --precision, because their filters differ so much: %s of %s."
+          "Intervals well wider than precision(), because their filters differ so much: %s of %s."
               .formatted(wide, rows.size()));
     }
   }

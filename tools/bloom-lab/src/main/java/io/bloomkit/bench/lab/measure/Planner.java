@@ -7,6 +7,7 @@ import io.bloomkit.stats.Confidence;
 import io.bloomkit.stats.Interval;
 import io.bloomkit.stats.RateSample;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Fixes each point's sample size before it is measured. A rule that stopped on the results would
@@ -48,6 +49,13 @@ final class Planner {
     double nanos() {
       return (double) filters * point.nanos(trialsEach);
     }
+
+    /** Returns a larger plan, if an undecided verdict may be due to having few filters. */
+    Optional<Plan> enlarged() {
+      return trialsEach == 0 || shortOfKeys || filters > SINGLE_FILTERS
+          ? Optional.empty()
+          : Optional.of(new Plan(point, 8 * filters, trialsEach, false));
+    }
   }
 
   private final Sampling sampling;
@@ -60,14 +68,23 @@ final class Planner {
     this.usualMaxFilters = Math.min(USUAL_MAX_FILTERS, MAX_FILTERS / points);
   }
 
-  /** The pilot of a point, which has no filters where even one would be slow to build. */
+  /**
+   * The pilot of a point, which has no filters where even one would be slow to build. Sizes need no
+   * trials.
+   */
   Plan pilot(Point point) {
+    if (point.isSizeOnly()) {
+      return new Plan(point, 1, 0, false);
+    }
     long filters = Math.min(32, MAX_PILOT_KEYS / point.ranges().firstAbsent());
     double trials = Math.min((double) MAX_PILOT_TRIALS, PILOT_HITS / point.setting().p());
     return plan(point, filters, trials / (double) Math.max(1, filters), false);
   }
 
   Plan plan(Plan pilot) {
+    if (pilot.trialsEach() == 0) {
+      return pilot;
+    }
     Point point = pilot.point();
     double p = point.setting().p();
     double rate = pilot.filters() == 0 ? p : roughRate(pilot);

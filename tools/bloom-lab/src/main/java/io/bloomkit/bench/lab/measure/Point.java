@@ -9,6 +9,7 @@ import io.bloomkit.bench.lab.Parameter;
 import io.bloomkit.bench.lab.Row.Outcome;
 import io.bloomkit.bench.lab.Setting;
 import io.bloomkit.bench.lab.Subject;
+import io.bloomkit.bench.lab.filters.KitFilter;
 import io.bloomkit.bench.lab.keys.Keys;
 import io.bloomkit.internal.hash.Hashes;
 import java.util.List;
@@ -37,7 +38,7 @@ public record Point(
     if (needed > source.size()) {
       throw new IllegalArgumentException(
           ("%s has %s distinct keys, but %s needs %s, half of them as absent keys."
-                  + " Lower --n, or give more keys.")
+                  + " Lower n(), or give more keys.")
               .formatted(
                   source.name(), Numbers.count(source.size()), setting, Numbers.count(needed)));
     }
@@ -47,15 +48,15 @@ public record Point(
   public static Point filled(Subject subject, Setting setting, KeySource source) {
     double load = setting.get(Parameter.LOAD, 1);
     long n = setting.n();
-    double p = setting.p();
+    Setting named = setting.named(subject.name());
     long members = Math.max(1, Math.round((double) n * load));
     return new Point(
-        setting.named(subject.name()),
+        named,
         source,
         subject.claim().atLoad(load),
         new Ranges(0, members, members),
         (keys, seed) -> {
-          LabFilter filter = subject.factory().create(n, p, seed);
+          LabFilter filter = subject.factory().create(named, seed);
           keys.put(filter, 0, members);
           return filter;
         });
@@ -75,11 +76,17 @@ public record Point(
     long members = ranges.members();
     return new Outcome(
         keys.hits(filter, ranges.firstAbsent(), trials),
-        members - keys.hits(filter, ranges.firstMember(), members),
+        trials == 0 ? 0 : members - keys.hits(filter, ranges.firstMember(), members),
         filter.predictedFpp(members),
         filter.sizeInBytes(),
         filter.saturatedCounters(),
-        filter.stages().isPresent() ? filter.stages().getAsInt() : Double.NaN);
+        filter.stages().isPresent() ? filter.stages().getAsInt() : Double.NaN,
+        setting.swept().containsKey(Parameter.ILLEGAL_REMOVES)
+            ? (double) ((KitFilter) filter).acceptedRemoves()
+            : Double.NaN,
+        setting.swept().containsKey(Parameter.COUNTER)
+            ? (double) ((KitFilter) filter).countersFrom((int) setting.get(Parameter.COUNTER))
+            : Double.NaN);
   }
 
   private LabFilter build(Keys keys, long seed) {
@@ -88,6 +95,10 @@ public record Point(
     } catch (IllegalArgumentException | IllegalStateException e) {
       throw new IllegalArgumentException(setting + " cannot be built: " + e.getMessage(), e);
     }
+  }
+
+  boolean isSizeOnly() {
+    return setting.experiment() == Experiment.SPACE;
   }
 
   /** The keys that are left for one filter's trials. */

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
@@ -54,6 +55,10 @@ final class Csv {
           cells.put("bytes", outcome.bytes());
           cells.put("saturated_counters", outcome.saturatedCounters());
           cells.put("stages", number(outcome.stages()));
+          add(cells, row.setting(), Parameter.COUNTER, Double.NaN);
+          cells.put(
+              "counter_share", number(outcome.countersFrom() / row.setting().get(Parameter.M)));
+          cells.put("accepted_removes", number(outcome.acceptedRemoves()));
           print(out, cells);
         }
       }
@@ -93,6 +98,17 @@ final class Csv {
     for (int percent : PERCENTILES) {
       cells.put("q" + percent, number(row.percentile(percent)));
     }
+    add(cells, row.setting(), Parameter.COUNTER, Double.NaN);
+    boolean counters = row.setting().swept().containsKey(Parameter.COUNTER);
+    cells.put("counter_share", number(row.counterShare()));
+    cells.put("binomial_share", counters ? number(row.binomialShare()) : "");
+    cells.put("overflow_bound", counters ? number(row.overflowBound()) : "");
+    cells.put("accepted_removes", Numbers.digits(row.acceptedRemoves(), 12));
+    cells.put("lost_per_remove", number(row.lostPerRemove()));
+    if (row.trials() == 0) {
+      List.of("low", "high", "alpha", "claim", "tolerance", "verdict")
+          .forEach(name -> cells.put(name, ""));
+    }
     return cells;
   }
 
@@ -111,9 +127,9 @@ final class Csv {
     return cells;
   }
 
-  /** Adds the parameters that have no column yet. The column bits_per_key is a measured one. */
+  /** Adds the parameters of this range that have no column yet. */
   private static void addOtherParameters(Map<String, Object> cells, Setting setting) {
-    for (Parameter parameter : EnumSet.complementOf(EnumSet.of(Parameter.BITS_PER_KEY))) {
+    for (Parameter parameter : EnumSet.range(Parameter.LOAD, Parameter.TIME)) {
       add(cells, setting, parameter, Double.NaN);
     }
   }

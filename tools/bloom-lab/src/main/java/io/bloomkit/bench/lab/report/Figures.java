@@ -1,12 +1,16 @@
 package io.bloomkit.bench.lab.report;
 
+import static io.bloomkit.bench.lab.Parameter.COUNTER;
 import static io.bloomkit.bench.lab.Parameter.ILLEGAL_REMOVES;
 import static io.bloomkit.bench.lab.Parameter.K;
 import static io.bloomkit.bench.lab.Parameter.M;
+import static io.bloomkit.bench.lab.Parameter.TURNOVER;
 
 import io.bloomkit.bench.lab.Experiment;
 import io.bloomkit.bench.lab.Numbers;
+import io.bloomkit.bench.lab.Parameter;
 import io.bloomkit.bench.lab.Row;
+import io.bloomkit.bench.lab.Scheme;
 import io.bloomkit.bench.lab.Setting;
 import io.bloomkit.bench.lab.experiments.ExpiringPoints;
 import io.bloomkit.stats.Theory;
@@ -14,6 +18,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Chooses the quantities that each experiment plots. {@link Sweep} chooses the x axis. */
 final class Figures {
@@ -35,6 +41,7 @@ final class Figures {
       case MEMORY -> List.of(memory(sweep));
       case COUNTING -> counting(rows);
       case SCALABLE -> scalable(sweep);
+      case SPACE -> List.of(space(sweep));
       case EXPIRING -> expiring(sweep);
       case HASH -> List.of(hash(sweep));
     };
@@ -89,9 +96,10 @@ final class Figures {
   }
 
   private static List<Figure> classic(Sweep sweep, List<Row> rows) {
+    String model = rows.stream().allMatch(Figures::isClassic) ? "exact" : "predicted";
     Quantity rate =
         Quantity.rate()
-            .withModel("exact", Row::predicted)
+            .withModel(model, Row::predicted)
             .withModel("textbook, (1 - e^(-kn/m))^k", Figures::p);
     List<Figure> figures = new ArrayList<>();
     figures.add(
@@ -99,24 +107,29 @@ final class Figures {
                 "Rate of the classic filter",
                 sweep,
                 rate,
-                "Points are judged by the exact rate of k independent positions."
+                "The schemes are judged by the exact rate of k independent positions."
                     + (sweep.x() == K
                         ? " Too few tell keys apart badly, and too many fill the filter."
                         : ""))
             .withVerdicts()
-            .ringing(row -> sweep.x() == K && hasBestK(row.setting())));
+            .ringing(row -> sweep.x() == K && isClassic(row) && hasBestK(row.setting())));
     figures.add(
         new Figure(
             "Measured as a multiple of the textbook",
             sweep,
             Quantity.rateOver("measured / textbook", Figures::p)
-                .withModel("exact", row -> row.predicted() / p(row))
+                .withModel(model, row -> row.predicted() / p(row))
                 .withModel("textbook", row -> 1),
             "The textbook treats every filter as exactly as full as the average one, so it is too"
                 + " low for small filters."));
     List<Row> best =
         Groups.of(rows, row -> size(row.setting())).values().stream()
-            .map(own -> Collections.min(own, Comparator.comparingDouble(Row::predicted)))
+            .map(
+                own ->
+                    Collections.min(
+                        own,
+                        Comparator.comparingDouble(
+                            row -> isClassic(row) ? row.predicted() : row.rate())))
             .toList();
     Sweep sizes = Sweep.ignoring(K, best);
     if (best.size() < rows.size() && sizes.x() != null) {
@@ -128,6 +141,11 @@ final class Figures {
               "In theory, every 4.8 further bits for each key divide the rate by ten."));
     }
     return figures;
+  }
+
+  private static boolean isClassic(Row row) {
+    return Stream.of(Scheme.values())
+        .anyMatch(each -> each.subject().equals(row.setting().subject()));
   }
 
   private static boolean hasBestK(Setting setting) {
@@ -150,14 +168,26 @@ final class Figures {
 
   /** A workload that was not measured has no panels, and so no plots. */
   private static List<Figure> counting(List<Row> rows) {
-    List<Row> illegal =
-        rows.stream().filter(row -> row.setting().swept().containsKey(ILLEGAL_REMOVES)).toList();
-    Sweep churn =
-        Sweep.ignoringSubject(
-            rows.stream()
-                .filter(row -> !row.setting().swept().containsKey(ILLEGAL_REMOVES))
-                .toList());
+    Map<Parameter, List<Row>> workloads =
+        Groups.of(
+            rows,
+            row ->
+                Stream.of(ILLEGAL_REMOVES, COUNTER)
+                    .filter(row.setting().swept()::containsKey)
+                    .findFirst()
+                    .orElse(TURNOVER));
+    Sweep illegal = Sweep.of(workloads.getOrDefault(ILLEGAL_REMOVES, List.of()));
+    Sweep churn = Sweep.ignoringSubject(workloads.getOrDefault(TURNOVER, List.of()));
     return List.of(
+        new Figure(
+            "Values of the counters",
+            Sweep.ignoringSubject(workloads.getOrDefault(COUNTER, List.of())),
+            Quantity.log(
+                    "share of counters at j or more",
+                    row -> row.counterShare() > 0 ? row.counterShare() : Double.NaN)
+                .withReference("binomial", Row::binomialShare)
+                .withReference("bound of Fan et al.", Row::overflowBound),
+            "Both lines are for distinct keys. A value that no counter reached has no mark."),
         new Figure(
                 "Rate under churn",
                 churn,
@@ -172,11 +202,25 @@ final class Figures {
             "A counter that reaches 15 stays there, so that no member is lost."),
         new Figure(
                 "False negatives from illegal removes",
-                Sweep.of(illegal),
+                illegal,
                 Quantity.linear("members lost, %", row -> 100 * row.lostShare()),
                 "Removing an absent key that tests positive lowers the counters of members. This"
                     + " breaks the filter's contract on purpose, so violations are expected.")
-            .withVerdicts());
+            .withVerdicts(),
+        new Figure(
+            "What one wrong remove costs",
+            illegal,
+            Quantity.linear("members lost / accepted remove", Row::lostPerRemove)
+                .withModel("k independent counters", Figures::countersAtOne),
+            "A remove is accepted if its key tests positive. Each of its counters that stood at 1"
+                + " loses a member. The line is for the first such remove."));
+  }
+
+  /** How many of k counters stand at 1, given that none stands at 0. */
+  private static double countersAtOne(Row row) {
+    Setting setting = row.setting();
+    double mean = (double) row.members() * setting.k() / (double) setting.m();
+    return setting.k() * mean / StrictMath.expm1(mean);
   }
 
   private static List<Figure> scalable(Sweep sweep) {
@@ -199,6 +243,16 @@ final class Figures {
             sweep,
             Quantity.linear("stages", Row::stages),
             "Looking up an absent key asks every stage."));
+  }
+
+  private static Figure space(Sweep sweep) {
+    return new Figure(
+        "Memory as a filter grows",
+        sweep,
+        Quantity.linear(
+                "memory / the textbook's", row -> row.bitsPerKey() / Theory.textbookBits(p(row)))
+            .withReference("textbook", row -> 1),
+        "The textbook filter knows the number of keys in advance. These are planned sizes: no filter was built.");
   }
 
   private static List<Figure> expiring(Sweep sweep) {

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.DataNode;
 import org.jsoup.nodes.Document;
@@ -45,8 +46,8 @@ public final class Report {
       figcaption ul { margin: 0.3em 0; color: #a32000 }
       summary { cursor: pointer }
       .scroll { overflow-x: auto }
-      table { border-collapse: collapse; font-size: 14px; white-space: nowrap }
-      th, td { text-align: left; padding: 2px 18px 2px 0; border-bottom: 1px solid #e4e4e4 }
+      table { border-collapse: collapse; font-size: 14px }
+      th, td { text-align: left; padding: 2px 12px 2px 0; border-bottom: 1px solid #e4e4e4 }
       """;
 
   private Report() {}
@@ -129,15 +130,17 @@ public final class Report {
 
   private static String method(Results results) {
     return """
-    Seed %s. Each point is the mean of many independent filters, and its error bar includes the
+    bloom-lab %s, seed %s. Each point is the mean of many independent filters, and its error bar includes the
     variation between them. The intervals are corrected for the number of points, %s, so that all
     are right together with %s%% confidence. A claim is violated if its interval rules it out or a
     key was lost. It holds if the interval rules out an error above %s%%, and is otherwise
     inconclusive. The violations under a plot are each subject's worst.
     """
         .formatted(
+            Objects.requireNonNullElse(
+                Report.class.getPackage().getImplementationVersion(), "(unpackaged)"),
             results.seed(),
-            results.rows().size(),
+            results.rows().stream().filter(row -> row.trials() > 0).count(),
             Numbers.digits(100 * results.confidence(), 9),
             brief(100 * results.tolerance()));
   }

@@ -118,6 +118,9 @@ final class Sweep {
     String name = parameter == Parameter.BITS_PER_KEY ? "m/n" : parameter.toString();
     return setting -> {
       double value = setting.get(parameter);
+      if (Double.isNaN(value)) {
+        return "default " + name;
+      }
       return name
           + " = "
           + (parameter.isWhole() ? Numbers.count((long) value) : parameter.format(value));

@@ -60,9 +60,15 @@ record TextTable(List<List<String>> lines) {
         experiment == Experiment.VARIATION ? range(row.percentile(5), row.percentile(95)) : "");
     // A classic point names its own size, which memory rounds up to whole words.
     cells.put("bits per key", experiment == Experiment.CLASSIC ? "" : brief(row.bitsPerKey()));
+    cells.put("counters from j", brief(row.counterShare()));
     cells.put("keys lost", lost(row));
+    cells.put("lost per remove", brief(row.lostPerRemove()));
     cells.put("claim", row.claim().toString());
     cells.put("verdict", row.verdict().toString());
+    if (row.trials() == 0) {
+      List.of("rate", "interval", "keys lost", "claim", "verdict")
+          .forEach(name -> cells.put(name, ""));
+    }
     return cells;
   }
 
@@ -76,9 +82,10 @@ record TextTable(List<List<String>> lines) {
 
   private static Map<String, String> verdicts(List<Row> group) {
     Map<String, String> cells = subject(group.get(0));
-    cells.put("claim", group.get(0).claim().toString());
+    List<Row> judged = group.stream().filter(row -> row.trials() > 0).toList();
+    cells.put("claim", judged.isEmpty() ? "none: sizes only" : group.get(0).claim().toString());
     for (Verdict verdict : Verdict.values()) {
-      cells.put(verdict.toString(), count(Groups.with(verdict, group).size()));
+      cells.put(verdict.toString(), count(Groups.with(verdict, judged).size()));
     }
     List<Row> violated = Groups.with(Verdict.VIOLATED, group);
     cells.put("worst violation", violated.isEmpty() ? "" : worst(violated));

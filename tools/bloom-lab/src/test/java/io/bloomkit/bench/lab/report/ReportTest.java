@@ -40,7 +40,7 @@ class ReportTest {
     Document page = write(results);
 
     assertEquals(Experiment.values().length + 1, page.select("h2").size());
-    assertEquals(18, page.select("figure").size());
+    assertEquals(20, page.select("figure").size());
     for (Element figure : page.select("figure")) {
       assertFalse(figure.select("svg path").isEmpty());
       assertTrue(figure.select("figcaption").get(0).ownText().endsWith("."));
@@ -60,6 +60,10 @@ class ReportTest {
       assertEquals(row.hits(), Long.parseLong(line.get("hits")));
       assertEquals(row.trials(), Long.parseLong(line.get("probes")));
       assertEquals(row.falseNegatives(), Long.parseLong(line.get("false_negatives")));
+      if (row.trials() == 0) {
+        assertEquals("", line.get("rate") + line.get("verdict"));
+        continue;
+      }
       assertEquals(row.interval().low(), Double.parseDouble(line.get("low")), 1e-7);
       assertEquals(row.interval().high(), Double.parseDouble(line.get("high")), 1e-7);
       assertEquals(row.predicted(), Double.parseDouble(line.get("predicted")), 1e-7);
