@@ -57,8 +57,8 @@ public final class Lab {
   }
 
   /**
-   * Chooses the filters of the requested, load, variation and memory experiments. Those made by
-   * {@link Subject#bySetting} also join the classic one.
+   * Chooses the filters of the requested, load, variation and memory experiments. Those with a
+   * {@link Subject.BySetting} also join the classic one.
    */
   public Lab filters(Subject... values) {
     filters = List.of(values);

@@ -6,6 +6,7 @@ import io.bloomkit.bench.lab.filters.Peers;
 import io.bloomkit.scalable.Scaling;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /**
  * A kind of filter to measure.
@@ -26,14 +27,18 @@ public record Subject(String name, Factory factory, Claim claim) {
     }
   }
 
-  /** Makes empty filters from all of a point's settings, such as its m and k. */
-  @FunctionalInterface
-  public interface SettingFactory extends Factory {
+  /**
+   * Makes empty filters from a seed and all of a point's settings, such as its m and k. A subject
+   * with such a factory also joins the classic experiment.
+   */
+  public record BySetting(BiFunction<Setting, Long, LabFilter> maker) implements Factory {
     @Override
-    LabFilter create(Setting setting, long seed);
+    public LabFilter create(Setting setting, long seed) {
+      return maker.apply(setting, seed);
+    }
 
     @Override
-    default LabFilter create(long expectedKeys, double fpp, long seed) {
+    public LabFilter create(long expectedKeys, double fpp, long seed) {
       Setting blank = new Setting(Experiment.REQUESTED, "", "", Map.of(), Map.of());
       return create(blank.with(Parameter.N, (double) expectedKeys).with(Parameter.P, fpp), seed);
     }
@@ -76,14 +81,6 @@ public record Subject(String name, Factory factory, Claim claim) {
   /** Makes a subject that claims to keep the requested rate at any load. */
   public Subject(String name, Factory factory) {
     this(name, factory, Claim.AT_MOST_P);
-  }
-
-  /**
-   * Makes a subject that sizes its filters by the point's settings. The classic experiment measures
-   * it too, at each m and k.
-   */
-  public static Subject bySetting(String name, SettingFactory factory) {
-    return new Subject(name, factory);
   }
 
   private static Subject fixedSize(String name, Factory factory) {

@@ -144,9 +144,11 @@ class LabTest {
   void classic_measuresASubjectThatReadsItsSetting_atEachSizeAndK() {
     // Half the bits and one position more than the point has, so that a wrong m or k would show.
     Subject mine =
-        Subject.bySetting(
+        new Subject(
             "mine",
-            (at, seed) -> KitFilter.classic(Shape.classic(at.n(), at.m() / 2, at.k() + 1), seed));
+            new Subject.BySetting(
+                (at, seed) ->
+                    KitFilter.classic(Shape.classic(at.n(), at.m() / 2, at.k() + 1), seed)));
     Lab lab = lab(Experiment.CLASSIC).filters(mine).n(1000).bitsPerKey(8, 12).k(2, 4);
     List<Row> rows = lab.precision(0.1).run().rows();
     assertEquals(8, rows.size());

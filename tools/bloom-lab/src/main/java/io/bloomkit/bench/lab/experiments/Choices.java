@@ -51,7 +51,7 @@ public record Choices(
   }
 
   static boolean readsSettings(Subject subject) {
-    return subject.factory() instanceof Subject.SettingFactory;
+    return subject.factory() instanceof Subject.BySetting;
   }
 
   static <T> List<T> or(List<T> chosen, List<T> usual) {

@@ -7,6 +7,7 @@ import static io.bloomkit.bench.lab.Parameter.M;
 import io.bloomkit.Shape;
 import io.bloomkit.bench.lab.Claim;
 import io.bloomkit.bench.lab.KeySource;
+import io.bloomkit.bench.lab.LabFilter;
 import io.bloomkit.bench.lab.Numbers;
 import io.bloomkit.bench.lab.Parameter;
 import io.bloomkit.bench.lab.Scheme;
@@ -17,6 +18,7 @@ import io.bloomkit.bench.lab.filters.KitFilter;
 import io.bloomkit.bench.lab.measure.Point;
 import io.bloomkit.stats.Theory;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,11 +42,11 @@ final class ClassicPoints {
   }
 
   private static Subject subject(Scheme scheme) {
-    Subject.SettingFactory factory =
+    BiFunction<Setting, Long, LabFilter> maker =
         scheme == Scheme.INDEPENDENT
             ? (at, seed) -> KitFilter.classic(Shape.classic(at.n(), at.m(), at.k()), seed)
             : (at, seed) -> new DoubleHashing(at.m(), at.k(), scheme == Scheme.ENHANCED, seed);
-    return new Subject(scheme.subject(), factory, Claim.AS_PREDICTED);
+    return new Subject(scheme.subject(), new Subject.BySetting(maker), Claim.AS_PREDICTED);
   }
 
   /** Sizes that were given in both ways share one axis. */
