@@ -30,8 +30,8 @@ final class DigestLengthCheck {
     } else if (refuseCut
         && (digits + PREFIX_DIGITS == 40 || (digits + PREFIX_DIGITS == 32 && colon >= 0))) {
       throw new BadLine.Unskippable(
-          ("has %s digits, so its digest is cut: the first five are in the file's name. In that folder,"
-                  + " put them back with: awk '{print substr(FILENAME, 1, 5) $0}' *.txt")
+          ("has %s digits, so its digest is cut: the first five are in the file's name."
+                  + " Run awk '{print substr(FILENAME, 1, 5) $0}' *.txt in that folder to put them back")
               .formatted(digits));
     }
   }
