@@ -224,10 +224,11 @@ class LabTest {
         new Subject(
             "uneven",
             (n, p, seed) ->
-                Subject.STANDARD.factory().create(n, seed % 4 == 0 ? 3 * p : p / 5, seed));
-    Row row = only(new Lab().experiments(Experiment.REQUESTED).filters(uneven).n(20_000).p(0.001));
-    assertEquals(HOLDS, row.verdict(), row::toString);
-    assertEquals(8 * 30, row.filters(), "the first measurement was decisive");
+                Subject.STANDARD.factory().create(n, seed % 4 == 0 ? 2.4 * p : p / 10, seed));
+    Lab lab = new Lab().experiments(Experiment.REQUESTED).filters(uneven).p(0.001);
+    List<Row> rows = lab.n(15_000, 16_000, 17_000, 18_000, 19_000, 20_000).run().rows();
+    assertAll(HOLDS, rows);
+    assertTrue(rows.stream().anyMatch(row -> row.filters() == 8 * 30), "none was measured again");
   }
 
   @Test

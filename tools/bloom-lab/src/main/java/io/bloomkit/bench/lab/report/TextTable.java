@@ -17,6 +17,8 @@ import org.jsoup.nodes.Element;
 
 /** Cells for people to read, on a terminal or a page. The first line is the header. */
 record TextTable(List<List<String>> lines) {
+  private static final String NO_CLAIM = "none: sizes only";
+
   /** One line for each point. */
   static TextTable points(List<Row> rows) {
     return of(rows.stream().map(TextTable::point).toList());
@@ -66,8 +68,8 @@ record TextTable(List<List<String>> lines) {
     cells.put("claim", row.claim().toString());
     cells.put("verdict", row.verdict().toString());
     if (row.trials() == 0) {
-      List.of("rate", "interval", "keys lost", "claim", "verdict")
-          .forEach(name -> cells.put(name, ""));
+      List.of("rate", "interval", "keys lost", "verdict").forEach(name -> cells.put(name, ""));
+      cells.put("claim", NO_CLAIM);
     }
     return cells;
   }
@@ -83,7 +85,7 @@ record TextTable(List<List<String>> lines) {
   private static Map<String, String> verdicts(List<Row> group) {
     Map<String, String> cells = subject(group.get(0));
     List<Row> judged = group.stream().filter(row -> row.trials() > 0).toList();
-    cells.put("claim", judged.isEmpty() ? "none: sizes only" : group.get(0).claim().toString());
+    cells.put("claim", judged.isEmpty() ? NO_CLAIM : group.get(0).claim().toString());
     for (Verdict verdict : Verdict.values()) {
       cells.put(verdict.toString(), count(Groups.with(verdict, judged).size()));
     }
