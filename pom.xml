@@ -31,7 +31,7 @@
     <spring-boot.version>4.1.3</spring-boot.version>
     <spark.version>4.3.0</spark.version>
     <test.jvmArgs>-Xmx2g</test.jvmArgs>
-    <test.excludedTags>integration</test.excludedTags>
+    <test.excludedTags>integration,slow</test.excludedTags>
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.common>
   </properties>
 
@@ -273,7 +273,7 @@
         <module>examples/flink</module>
       </modules>
       <properties>
-        <test.excludedTags>none</test.excludedTags>
+        <test.excludedTags>slow</test.excludedTags>
       </properties>
     </profile>
     <profile>

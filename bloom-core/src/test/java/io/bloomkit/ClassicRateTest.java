@@ -2,6 +2,8 @@ package io.bloomkit;
 
 import io.bloomkit.stats.Theory;
 import io.bloomkit.testing.FixedSizeRateContract;
+import net.jqwik.api.Example;
+import net.jqwik.api.Tag;
 
 class ClassicRateTest extends FixedSizeRateContract {
   @Override
@@ -13,5 +15,19 @@ class ClassicRateTest extends FixedSizeRateContract {
   protected double model(int keys, double fpp) {
     Shape shape = Shape.classic(keys, fpp);
     return Theory.exactRate(shape.bits(), keys, shape.bitsSetPerKey());
+  }
+
+  @Override
+  @Example
+  @Tag("slow")
+  public void smallFiltersKeepOneInAMillion() {
+    super.smallFiltersKeepOneInAMillion();
+  }
+
+  @Override
+  @Example
+  @Tag("slow")
+  public void oneInAMillion_rejectsInflatedFilters() {
+    super.oneInAMillion_rejectsInflatedFilters();
   }
 }

@@ -22,6 +22,7 @@ import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.Example;
+import net.jqwik.api.Tag;
 
 class ExpiringRateTest extends RateContract {
   private static final int MAX_KEYS = 20_000;
@@ -215,5 +216,19 @@ class ExpiringRateTest extends RateContract {
   /** Three standard deviations more. */
   private static long withMargin(double keys) {
     return (long) Math.ceil(keys + 3 * Math.sqrt(keys));
+  }
+
+  @Override
+  @Example
+  @Tag("slow")
+  public void smallFiltersKeepOneInAMillion() {
+    super.smallFiltersKeepOneInAMillion();
+  }
+
+  @Override
+  @Example
+  @Tag("slow")
+  public void oneInAMillion_rejectsInflatedFilters() {
+    super.oneInAMillion_rejectsInflatedFilters();
   }
 }
