@@ -23,9 +23,9 @@ import java.util.Arrays;
  * <p>Kryo itself writes the name of the filter's class. Flink's savepoints hold those names, so the
  * annotated classes must keep them.
  */
-public final class KryoSerializer extends Serializer<Copyable> {
+public final class KryoSerializer extends Serializer<Object> {
   @Override
-  public void write(Kryo kryo, Output output, Copyable filter) {
+  public void write(Kryo kryo, Output output, Object filter) {
     try {
       ObjectOutputStream out = new ClockCheckingOutput(output);
       out.writeObject(filter);
@@ -36,7 +36,7 @@ public final class KryoSerializer extends Serializer<Copyable> {
   }
 
   @Override
-  public Copyable read(Kryo kryo, Input input, Class<? extends Copyable> type) {
+  public Object read(Kryo kryo, Input input, Class<?> type) {
     try {
       return type.cast(new UserClassInput(input, kryo.getClassLoader()).readObject());
     } catch (IOException | ClassNotFoundException e) {
@@ -45,8 +45,8 @@ public final class KryoSerializer extends Serializer<Copyable> {
   }
 
   @Override
-  public Copyable copy(Kryo kryo, Copyable filter) {
-    return (Copyable) filter.copy();
+  public Object copy(Kryo kryo, Object filter) {
+    return filter instanceof Copyable mutable ? mutable.copy() : filter;
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.bloomkit.internal;
 
+import com.esotericsoftware.kryo.DefaultSerializer;
 import io.bloomkit.Funnel;
 import io.bloomkit.internal.format.FilterOutput;
 import io.bloomkit.internal.format.Header;
@@ -14,6 +15,8 @@ import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A read-only filter of any variant: a mapped file, a wrapped buffer or a snapshot. */
+@DefaultSerializer(
+    KryoSerializer.class) // It refuses this class, which Kryo would write field by field.
 public final class ReadOnlyFilter<T> extends AbstractView<T> {
   private final Header header;
   private final Table[] tables;

@@ -217,7 +217,7 @@ public final class KryoChecks {
   /** To write what cannot be read back would spoil a savepoint. */
   private void snapshotIsRefused() {
     Object snapshot = CountingBloomFilter.create(Funnels.longFunnel(), 10, FPP).snapshot();
-    assertThrows(RuntimeException.class, () -> write(snapshot));
+    assertFails("NotSerializable", () -> write(snapshot));
   }
 
   private static void assertFails(String cause, Executable call) {
