@@ -15,8 +15,8 @@ import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A read-only filter of any variant: a mapped file, a wrapped buffer or a snapshot. */
-@DefaultSerializer(
-    KryoSerializer.class) // It refuses this class, which Kryo would write field by field.
+// The serializer refuses this class, which Kryo would otherwise write field by field.
+@DefaultSerializer(KryoSerializer.class)
 public final class ReadOnlyFilter<T> extends AbstractView<T> {
   private final Header header;
   private final Table[] tables;

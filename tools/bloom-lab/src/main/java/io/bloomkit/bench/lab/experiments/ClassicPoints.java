@@ -31,7 +31,7 @@ final class ClassicPoints {
     Grid capacities = start.overCapacities(1, 10_000);
     Grid sizes =
         choices.has(M)
-            ? capacities.overExactly(M, setting -> sizesInBits(choices, setting.n()))
+            ? capacities.overExactly(M, setting -> sizesInBits(choices, setting))
             : capacities.over(BITS_PER_KEY, 4, 8, 10, 12, 16);
     Grid grid = sizes.over(K, ClassicPoints::aroundTheBestK);
     return Stream.concat(
@@ -50,13 +50,14 @@ final class ClassicPoints {
   }
 
   /** Sizes that were given in both ways share one axis. */
-  private static List<Double> sizesInBits(Choices choices, long n) {
-    Stream<Double> converted = choices.values(BITS_PER_KEY).stream().map(each -> bits(each, n));
+  private static List<Double> sizesInBits(Choices choices, Setting setting) {
+    Stream<Double> converted =
+        choices.values(BITS_PER_KEY).stream()
+            .map(each -> (double) setting.with(BITS_PER_KEY, each).m());
     return Stream.concat(choices.values(M).stream(), converted).distinct().sorted().toList();
   }
 
   private static List<Double> aroundTheBestK(Setting setting) {
-
     int most = (int) Math.min(255, 2 + Math.round(1.3 * setting.k()));
     return IntStream.rangeClosed(1, most).asDoubleStream().boxed().toList();
   }
@@ -76,9 +77,5 @@ final class ClassicPoints {
             .implying(M, (double) m)
             .implying(Parameter.P, Theory.textbookRate((double) m / (double) n, k)),
         source);
-  }
-
-  private static double bits(double bitsPerKey, long n) {
-    return (double) Math.max(1, Math.round(bitsPerKey * (double) n));
   }
 }

@@ -46,20 +46,19 @@ public final class Measurement {
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     try {
       List<Plan> plans = plan(points, new Planner(sampling, confidence, points.size()), pool);
+      // Progress is a share of this, and sizes alone cost nothing.
       double total = plans.stream().mapToDouble(Plan::nanos).sum() + 1;
       List<List<Future<List<Outcome>>>> tasks =
           plans.stream().map(plan -> submit(plan, total, pool)).toList();
       List<Row> rows = new ArrayList<>();
       for (int i = 0; i < plans.size(); i++) {
-        Row row = row(plans.get(i), tasks.get(i), confidence);
-        boolean again = looks > 1 && row.verdict() == Verdict.INCONCLUSIVE;
-        rows.add(
-            plans
-                .get(i)
-                .enlarged()
-                .filter(any -> again)
-                .map(plan -> row(plan, submit(plan, total, pool), confidence))
-                .orElse(row));
+        Plan plan = plans.get(i);
+        Row row = row(plan, tasks.get(i), confidence);
+        if (looks > 1 && row.verdict() == Verdict.INCONCLUSIVE && plan.hasFewFilters()) {
+          Plan larger = new Plan(plan.point(), 8 * plan.filters(), plan.trialsEach(), false);
+          row = row(larger, submit(larger, total, pool), confidence);
+        }
+        rows.add(row);
       }
       sampling.precision().ifPresent(precision -> notes.reportWideIntervals(rows, precision));
       return new Results(

@@ -7,7 +7,6 @@ import io.bloomkit.stats.Confidence;
 import io.bloomkit.stats.Interval;
 import io.bloomkit.stats.RateSample;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Fixes each point's sample size before it is measured. A rule that stopped on the results would
@@ -50,11 +49,9 @@ final class Planner {
       return (double) filters * point.nanos(trialsEach);
     }
 
-    /** Returns a larger plan, if an undecided verdict may be due to having few filters. */
-    Optional<Plan> enlarged() {
-      return trialsEach == 0 || shortOfKeys || filters > SINGLE_FILTERS
-          ? Optional.empty()
-          : Optional.of(new Plan(point, 8 * filters, trialsEach, false));
+    /** Returns whether an undecided verdict may be due to the number of filters. */
+    boolean hasFewFilters() {
+      return !point.isSizeOnly() && !shortOfKeys && filters <= SINGLE_FILTERS;
     }
   }
 
@@ -82,7 +79,7 @@ final class Planner {
   }
 
   Plan plan(Plan pilot) {
-    if (pilot.trialsEach() == 0) {
+    if (pilot.point().isSizeOnly()) {
       return pilot;
     }
     Point point = pilot.point();
